@@ -1,0 +1,40 @@
+"""Korean word vectors for gensim, with jamo and Hanja n-grams."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gensim_hanja.hanja.tagger import HanjaTagger, Span
+    from gensim_hanja.keyedvectors import HanjaKeyedVectors
+    from gensim_hanja.model import HanjaFastText
+    from gensim_hanja.segment.spacing import restore_spacing
+    from gensim_hanja.text.corpus import KoreanCorpus
+
+__all__ = [
+    "HanjaFastText",
+    "HanjaKeyedVectors",
+    "HanjaTagger",
+    "KoreanCorpus",
+    "Span",
+    "restore_spacing",
+]
+
+# Importing gensim takes most of a second, which the tagger and `--help` should not pay.
+_MODULES = {
+    "HanjaFastText": "model",
+    "HanjaKeyedVectors": "keyedvectors",
+    "HanjaTagger": "hanja.tagger",
+    "KoreanCorpus": "text.corpus",
+    "Span": "hanja.tagger",
+    "restore_spacing": "segment.spacing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,75 @@
+"""Open files, compressed or not, and replace them without risking the earlier content."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+FilePath = str | os.PathLike[str]
+
+
+def open_binary(path: FilePath, mode: str = "rb") -> BinaryIO:
+    """Open a path or URL as gensim does, compressed according to its extension."""
+    import smart_open  # Slow to import, and plain filters never need it.
+
+    return smart_open.open(os.fspath(path), mode)
+
+
+def is_compressed(path: FilePath) -> bool:
+    from smart_open.compression import get_supported_extensions
+
+    return os.fspath(path).lower().endswith(tuple(get_supported_extensions()))
+
+
+def check_writable(path: FilePath) -> None:
+    """Raise now what `replacing(path)` would raise after a long job."""
+    if target := _replaceable(path):
+        _new_draft(target).unlink()
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[BinaryIO]:
+    """Write a new file that takes the place of `path` only once it is whole and on disk."""
+    target = _replaceable(path)
+    if target is None:
+        with open_binary(path, "wb") as stream:
+            yield stream
+        return
+    draft = _new_draft(target, Path(path).suffix)
+    try:
+        if target.exists():
+            shutil.copymode(target, draft)
+        with open_binary(draft, "wb") as stream:
+            yield stream
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _replaceable(path: FilePath) -> Path | None:
+    """The file that a rename should replace; None for a URL, a pipe or a device."""
+    if "://" in os.fspath(path):
+        return None
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "Is a directory, not a file", os.fspath(path))
+    if target.exists() and not target.is_file():
+        return None
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "The file is read-only", os.fspath(path))
+    return target.resolve()
+
+
+def _new_draft(target: Path, suffix: str = "") -> Path:
+    draft = target.with_name(f"{target.name[:40]}.partial-{secrets.token_hex(4)}{suffix}")
+    try:
+        draft.touch(exist_ok=False)
+    except OSError as error:
+        raise OSError(error.errno, f"Cannot write there ({error.strerror})", str(target)) from None
+    return draft

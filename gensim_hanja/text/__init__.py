@@ -1,0 +1,1 @@
+"""Normalisation, jamo and corpus reading."""

@@ -1,0 +1,73 @@
+"""Decode text files, naming the file and the line where that fails."""
+
+import codecs
+import io
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from gensim_hanja.files import FilePath, open_binary
+
+STANDARD_INPUT = "-"
+_BLOCK_BYTES = 1 << 19
+
+
+def read_blocks(path: FilePath, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield a file's text in pieces cut anywhere, without its BOM and with "\\n" line ends."""
+    try:
+        decoder = codecs.getincrementaldecoder(encoding)()
+    except LookupError:
+        raise ValueError(f"unknown encoding {encoding!r}; try utf-8, cp949 or utf-16") from None
+    newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    line, at_start = 1, True
+    for data in _read_bytes(path):
+        try:
+            text = newlines.decode(data, final=not data)
+        except UnicodeError as error:
+            line += data[: getattr(error, "start", 0)].count(b"\n")
+            raise _not_text(path, line, encoding) from error
+        if "\0" in text:  # UTF-16 without a BOM, or a binary file, can pass for UTF-8.
+            raise _not_text(path, line + text.count("\n", 0, text.index("\0")), encoding)
+        if at_start and text:
+            text, at_start = text.removeprefix("\ufeff"), False
+        line += text.count("\n")
+        yield text
+
+
+def read_lines(path: FilePath, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield a file's lines without their ends, as they arrive; "-" is standard input."""
+    unfinished: list[str] = []
+    for block in read_blocks(path, encoding):
+        *lines, rest = block.split("\n")
+        if lines:
+            lines[0] = "".join([*unfinished, lines[0]])
+            unfinished.clear()
+            yield from lines
+        unfinished.append(rest)
+    if last := "".join(unfinished):
+        yield last
+
+
+def _read_bytes(path: FilePath) -> Iterator[bytes]:
+    """Yield the content, then one empty block."""
+    piped = path == STANDARD_INPUT
+    with nullcontext(sys.stdin.buffer) if piped else open_binary(path) as stream:
+        # `read1` does not wait for a full block, so a filter answers line by line.
+        read = getattr(stream, "read1" if piped else "read")
+        try:
+            while data := read(_BLOCK_BYTES):
+                yield data
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            raise OSError(f"{os.fspath(path)} cannot be read to its end: {error}") from error
+    yield b""
+
+
+def _not_text(path: FilePath, line: int, encoding: str) -> ValueError:
+    name = "standard input" if path == STANDARD_INPUT else os.fspath(path)
+    return ValueError(
+        f"{name}, line {line}: not {encoding} text. Name its encoding with encoding= "
+        "(--encoding on the command line), such as cp949 or utf-16."
+    )
