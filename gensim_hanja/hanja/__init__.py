@@ -1,0 +1,1 @@
+"""Find the Hanja behind Korean words: the lexicon, the word reader and the context tagger."""

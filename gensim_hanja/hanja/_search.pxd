@@ -1,0 +1,62 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+
+from gensim_hanja.hanja._trie cimport Trie
+
+cdef enum:
+    NO_ENTRY = -1  # The entry of an edge over one character that the lexicon lacks.
+
+cdef struct Edge:
+    int64_t total  # Of the best path that ends with this edge.
+    int32_t start
+    int32_t end
+    int32_t entry
+    int32_t cost
+    int32_t word_class
+    int32_t previous  # The edge before it on that path.
+    int32_t same_end  # An earlier edge that ends at the same place, or -1.
+
+
+@cython.final
+cdef class Lattice:
+    cdef Py_UCS4* text
+    cdef Py_UCS4* output
+    cdef int32_t* ending_at  # Place -> the last edge that ends there or at spaces before it.
+    cdef int32_t* path
+    cdef Edge* edges  # In order of their start. Edge 0 is the boundary before the text.
+    cdef int32_t length, path_length, edge_count, capacity
+
+    cdef int add(
+        self, int32_t start, int32_t end, int32_t entry, int32_t word_class, int32_t cost
+    ) except -1
+
+
+@cython.final
+cdef class Search:
+    cdef Trie trie
+    cdef const uint8_t[::1] classes
+    cdef const uint8_t[::1] costs
+    cdef const uint8_t[:, :, ::1] transitions
+    cdef const uint32_t[:, ::1] forms
+    cdef int32_t token_boundary, unknown_class, written_class
+    cdef int32_t unknown_cost, conversion_cost, beam
+
+    cdef Lattice analyse(self, str text, int32_t boundary)
+    cdef int find_path(self, Lattice lattice) except -1
+    cdef list read_path(self, Lattice lattice, bint with_offsets)
+    cdef int _extend(
+        self, Lattice lattice, int32_t start, int32_t place, int32_t node, bint written
+    ) except -1
+    cdef int _visit(
+        self, Lattice lattice, int32_t start, int32_t end, int32_t node, bint written
+    ) except -1
+    cdef int32_t _written_cost(self, const Py_UCS4* text, int32_t entry) noexcept
+    cdef Py_ssize_t _first_form(self, uint32_t character) noexcept
+    cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept
+
+
+cdef inline bint is_hanja(uint32_t c) noexcept:
+    """The ranges of `notation.HANJA_RANGES`."""
+    if c < 0xA000:
+        return c >= 0x4E00 or 0x3400 <= c <= 0x4DBF
+    return 0xF900 <= c <= 0xFAFF or 0x20000 <= c <= 0x323AF

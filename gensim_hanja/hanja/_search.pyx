@@ -1,0 +1,299 @@
+"""The one search: the cheapest division of a text into lexicon entries (Viterbi)."""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.stdint cimport INT32_MAX, INT64_MAX
+
+cdef extern from "Python.h":
+    Py_UCS4* PyUnicode_AsUCS4(object text, Py_UCS4* buffer, Py_ssize_t size, int null) except NULL
+
+cdef enum:
+    WRITTEN = 0  # The columns of `forms`.
+    SYLLABLE = 1
+    KOREAN = 2
+    MOST_RIVALS = 256  # Edges that may precede one place; real lexicons have a few dozen.
+    LONGEST_TEXT = 10_000_000
+
+MAX_LENGTH = LONGEST_TEXT
+
+
+@cython.final
+cdef class Lattice:
+    """The working memory of one call, so that threads share nothing that changes."""
+
+    def __cinit__(self, str text not None):
+        if len(text) > LONGEST_TEXT:
+            raise ValueError(f"cannot read {len(text):,} characters at once, only {MAX_LENGTH:,}")
+        self.length = len(text)
+        cdef Py_ssize_t size = self.length + 1
+        self.text = <Py_UCS4*> PyMem_Malloc(4 * size * sizeof(Py_UCS4))
+        if not self.text:
+            raise MemoryError()
+        self.output = self.text + size
+        self.ending_at = <int32_t*> self.text + 2 * size
+        self.path = self.ending_at + size
+        PyUnicode_AsUCS4(text, self.text, size, 1)
+        for place in range(size):
+            self.ending_at[place] = -1
+
+    def __dealloc__(self):
+        PyMem_Free(self.text)
+        PyMem_Free(self.edges)
+
+    cdef int add(
+        self, int32_t start, int32_t end, int32_t entry, int32_t word_class, int32_t cost
+    ) except -1:
+        cdef Edge* grown
+        if self.edge_count == self.capacity:
+            if self.capacity > INT32_MAX // 2:
+                raise MemoryError()
+            self.capacity = 2 * self.capacity if self.capacity else 8 * self.length + 16
+            grown = <Edge*> PyMem_Realloc(self.edges, self.capacity * sizeof(Edge))
+            if not grown:
+                raise MemoryError()
+            self.edges = grown
+        self.edges[self.edge_count] = Edge(
+            total=0, start=start, end=end, entry=entry, cost=cost, word_class=word_class,
+            previous=0, same_end=self.ending_at[end],
+        )
+        self.ending_at[end] = self.edge_count
+        self.edge_count += 1
+        return 0
+
+
+@cython.final
+cdef class Search:
+    """Reads text with a `gensim_hanja.hanja.lexicon.Lexicon`."""
+
+    def __cinit__(self, lexicon):
+        lexicon.check()
+        self.trie = Trie(lexicon.symbols, lexicon.spellings, lexicon.lengths)
+        self.classes, self.costs = lexicon.classes, lexicon.costs
+        self.transitions, self.forms = lexicon.transitions, lexicon.forms
+        roles, limits = lexicon.class_of, lexicon.cost_of
+        self.token_boundary = roles.token_boundary
+        self.unknown_class, self.written_class = roles.unknown, roles.written_hanja
+        self.unknown_cost, self.conversion_cost = limits.unknown, limits.conversion
+        self.beam = limits.beam
+
+    def runs(self, str token not None):
+        return tuple(self.read_path(self.analyse(token, self.token_boundary), False))
+
+    def spans(self, str token not None):
+        return self.read_path(self.analyse(token, self.token_boundary), True)
+
+    def pieces(self, str text not None, uint8_t boundary):
+        """The best path, as (start, end, entry); an unknown character has entry -1."""
+        if boundary >= self.transitions.shape[1]:
+            raise ValueError(f"the lexicon has no class {boundary}")
+        cdef Lattice lattice = self.analyse(text, boundary)
+        cdef Edge* edge
+        found = []
+        for step in range(lattice.path_length):
+            edge = &lattice.edges[lattice.path[step]]
+            found.append((edge.start, edge.end, edge.entry))
+        return found
+
+    def hangul(self, str text not None):
+        """The text with its Hanja spelt in Hangul; None if one of them has no known sound."""
+        cdef Lattice lattice = self.analyse(text, self.token_boundary)
+        cdef Edge* edge
+        cdef Py_ssize_t row, place
+        for step in range(lattice.path_length):
+            edge = &lattice.edges[lattice.path[step]]
+            if edge.entry != NO_ENTRY:
+                for place in range(edge.start, edge.end):
+                    lattice.text[place] = self.trie.character(edge.entry, place - edge.start)
+            elif is_hanja(lattice.text[edge.start]):
+                row = self._first_form(lattice.text[edge.start])
+                if not self._is_form(row, lattice.text[edge.start]):
+                    return None
+                lattice.text[edge.start] = self.forms[row, SYLLABLE]
+        return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, lattice.text, lattice.length)
+
+    cdef Lattice analyse(self, str text, int32_t boundary):
+        """Lay out every entry that occurs in the text, and find the best path through them."""
+        cdef Lattice lattice = Lattice.__new__(Lattice, text)
+        cdef int32_t start, first
+        cdef Py_UCS4 character
+        lattice.add(-1, 0, NO_ENTRY, boundary, 0)
+        for start in range(lattice.length):
+            character = lattice.text[start]
+            if character.isspace() or character == "_":
+                lattice.ending_at[start + 1] = lattice.ending_at[start]
+                continue
+            first = lattice.edge_count
+            self._extend(lattice, start, start, 0, False)
+            # An edge from each place to the next keeps the lattice connected.
+            if is_hanja(character):
+                lattice.add(start, start + 1, NO_ENTRY, self.written_class, self.unknown_cost)
+            elif lattice.ending_at[start + 1] < first:
+                lattice.add(start, start + 1, NO_ENTRY, self.unknown_class, self.unknown_cost)
+        self.find_path(lattice)
+        return lattice
+
+    cdef int _extend(
+        self, Lattice lattice, int32_t start, int32_t place, int32_t node, bint written
+    ) except -1:
+        """Follow the character at `place` from `node`: a Hanja by each of its sounds."""
+        cdef uint32_t character = lattice.text[place]
+        cdef Py_ssize_t first, row, earlier
+        if not is_hanja(character):
+            return self._visit(lattice, start, place + 1, self.trie.child(node, character), written)
+        first = row = self._first_form(character)
+        while self._is_form(row, character):
+            earlier = first
+            while self.forms[earlier, SYLLABLE] != self.forms[row, SYLLABLE]:
+                earlier += 1
+            if earlier == row:
+                self._visit(
+                    lattice, start, place + 1, self.trie.child(node, self.forms[row, SYLLABLE]), True
+                )
+            row += 1
+        return 0
+
+    cdef int _visit(
+        self, Lattice lattice, int32_t start, int32_t end, int32_t node, bint written
+    ) except -1:
+        """Add the entries of `node` as edges, then go deeper."""
+        cdef int32_t entry, cost, word_class = -1
+        if node == 0:
+            return 0
+        for entry in range(self.trie.entries[node, 0], self.trie.entries[node, 1]):
+            if not written:
+                if self.classes[entry] != word_class:  # A class's cheapest reading comes first.
+                    word_class = self.classes[entry]
+                    lattice.add(start, end, entry, word_class, self.costs[entry])
+            elif end - start > 1:
+                cost = self._written_cost(lattice.text + start, entry)
+                if cost >= 0:
+                    lattice.add(start, end, entry, self.classes[entry], cost)
+        if end < lattice.length:
+            self._extend(lattice, start, end, node, written)
+        return 0
+
+    cdef int32_t _written_cost(self, const Py_UCS4* text, int32_t entry) noexcept:
+        """The cost of reading text in Hanja as this entry; -1 unless it has just those Hanja."""
+        cdef uint32_t character, hanja
+        cdef Py_ssize_t place, first, row
+        cdef bint converts_korean = False
+        for place in range(self.trie.lengths[entry]):
+            character, hanja = text[place], self.trie.hanja(entry, place)
+            if not is_hanja(character):
+                if hanja:
+                    return -1
+            elif hanja != character:
+                first = row = self._first_form(character)
+                while self._is_form(row, character) and self.forms[row, KOREAN] != hanja:
+                    row += 1
+                if not self._is_form(row, character):
+                    return -1
+                converts_korean |= self.forms[first, KOREAN] == character
+        return self.costs[entry] + (self.conversion_cost if converts_korean else 0)
+
+    cdef Py_ssize_t _first_form(self, uint32_t character) noexcept:
+        cdef Py_ssize_t low = 0, high = self.forms.shape[0], middle
+        while low < high:
+            middle = (low + high) >> 1
+            if self.forms[middle, WRITTEN] < character:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept:
+        return row < self.forms.shape[0] and self.forms[row, WRITTEN] == character
+
+    cdef int find_path(self, Lattice lattice) except -1:
+        """Fill `lattice.path` by the edges' present costs."""
+        cdef Edge* edges = lattice.edges
+        cdef Rivals rivals
+        rivals.count = 0
+        cdef int32_t index, step, start = -1
+        for index in range(1, lattice.edge_count):
+            if edges[index].start != start:
+                start = edges[index].start
+                gather(&rivals, self, lattice, start)
+            follow(&rivals, &edges[index])
+        cdef Edge last = edges[0]
+        gather(&rivals, self, lattice, lattice.length)
+        follow(&rivals, &last)
+
+        lattice.path_length, index = 0, last.previous
+        while index:
+            lattice.path_length, index = lattice.path_length + 1, edges[index].previous
+        index = last.previous
+        for step in reversed(range(lattice.path_length)):
+            lattice.path[step], index = index, edges[index].previous
+        return 0
+
+    cdef list read_path(self, Lattice lattice, bint with_offsets):
+        """The Hanja runs on the path, as strings or as (start, end, string)."""
+        cdef list found = []
+        cdef Edge* edge
+        cdef Py_ssize_t step, place, row, start = 0, end = 0
+        cdef uint32_t hanja
+        cdef bint divides, after_loose_hanja = False
+        for step in range(lattice.path_length):
+            edge = &lattice.edges[lattice.path[step]]
+            for place in range(edge.start, edge.end):
+                if edge.entry != NO_ENTRY:
+                    hanja = self.trie.hanja(edge.entry, place - edge.start)
+                    divides = self.trie.starts_run(edge.entry, place - edge.start)
+                else:  # Written Hanja that make no known word, such as a name, stay together.
+                    hanja = lattice.text[place] if is_hanja(lattice.text[place]) else 0
+                    divides = not after_loose_hanja
+                    if hanja:
+                        row = self._first_form(hanja)
+                        hanja = self.forms[row, KOREAN] if self._is_form(row, hanja) else hanja
+                after_loose_hanja = edge.entry == NO_ENTRY
+                if hanja:
+                    if divides or place != end:
+                        emit(found, lattice, start, end, with_offsets)
+                        start = place
+                    lattice.output[place], end = hanja, place + 1
+        emit(found, lattice, start, end, with_offsets)
+        return found
+
+
+cdef int emit(
+    list found, Lattice lattice, Py_ssize_t start, Py_ssize_t end, bint with_offsets
+) except -1:
+    if start < end:
+        run = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, lattice.output + start, end - start)
+        found.append((start, end, run) if with_offsets else run)
+    return 0
+
+
+cdef struct Rivals:  # The edges that lead up to one place.
+    int32_t count
+    int32_t edges[MOST_RIVALS]
+    int64_t totals[MOST_RIVALS]
+    const uint8_t* transitions[MOST_RIVALS]  # From the edge's class to each class.
+
+
+cdef inline void gather(Rivals* rivals, Search search, Lattice lattice, int32_t place) noexcept:
+    cdef Edge* edges = lattice.edges
+    cdef int64_t best = INT64_MAX
+    cdef int32_t index = lattice.ending_at[place]
+    cdef bint spaced = edges[index].end != place or place == 0 or place == lattice.length
+    while index >= 0:
+        best, index = min(best, edges[index].total), edges[index].same_end
+    rivals.count, index = 0, lattice.ending_at[place]
+    while index >= 0 and rivals.count < MOST_RIVALS:
+        rivals.edges[rivals.count] = index
+        rivals.totals[rivals.count] = edges[index].total
+        rivals.transitions[rivals.count] = &search.transitions[spaced, edges[index].word_class, 0]
+        rivals.count += edges[index].total <= best + search.beam
+        index = edges[index].same_end
+
+
+cdef inline void follow(const Rivals* rivals, Edge* edge) noexcept:
+    cdef int64_t total, best = INT64_MAX
+    cdef int32_t rival, winner = 0
+    for rival in range(rivals.count):
+        total = rivals.totals[rival] + rivals.transitions[rival][edge.word_class]
+        winner = rival if total < best else winner
+        best = min(total, best)
+    edge.total, edge.previous = best + edge.cost, rivals.edges[winner]
