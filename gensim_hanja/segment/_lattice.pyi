@@ -1,0 +1,9 @@
+import numpy as np
+
+class Trie:
+    def __init__(self, words: np.ndarray) -> None: ...
+    def candidates(self, codes: np.ndarray, max_length: int) -> np.ndarray: ...
+
+def best_starts(
+    scores: np.ndarray, transitions: np.ndarray, bias: np.ndarray | None = None
+) -> list[int]: ...
