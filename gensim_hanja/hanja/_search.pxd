@@ -24,6 +24,7 @@ cdef class Lattice:
     cdef int32_t* ending_at  # Place -> the last edge that ends there or at spaces before it.
     cdef int32_t* path
     cdef Edge* edges  # In order of their start. Edge 0 is the boundary before the text.
+    cdef int64_t total  # The cost of the path.
     cdef int32_t length, path_length, edge_count, capacity
 
     cdef int add(

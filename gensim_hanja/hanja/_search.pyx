@@ -5,6 +5,8 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport INT32_MAX, INT64_MAX
 
+import numpy as np
+
 cdef extern from "Python.h":
     Py_UCS4* PyUnicode_AsUCS4(object text, Py_UCS4* buffer, Py_ssize_t size, int null) except NULL
 
@@ -83,16 +85,21 @@ cdef class Search:
     def spans(self, str token not None):
         return self.read_path(self.analyse(token, self.token_boundary), True)
 
+    def cost(self, str token not None):
+        """The cost of the token's best path."""
+        return self.analyse(token, self.token_boundary).total
+
     def pieces(self, str text not None, uint8_t boundary):
-        """The best path, as (start, end, entry); an unknown character has entry -1."""
+        """The best path, as rows of start, end and entry; an unknown character has entry -1."""
         if boundary >= self.transitions.shape[1]:
             raise ValueError(f"the lexicon has no class {boundary}")
         cdef Lattice lattice = self.analyse(text, boundary)
         cdef Edge* edge
-        found = []
+        found = np.empty((lattice.path_length, 3), np.int32)
+        cdef int32_t[:, ::1] rows = found
         for step in range(lattice.path_length):
             edge = &lattice.edges[lattice.path[step]]
-            found.append((edge.start, edge.end, edge.entry))
+            rows[step, 0], rows[step, 1], rows[step, 2] = edge.start, edge.end, edge.entry
         return found
 
     def hangul(self, str text not None):
@@ -220,6 +227,7 @@ cdef class Search:
         gather(&rivals, self, lattice, lattice.length)
         follow(&rivals, &last)
 
+        lattice.total = last.total
         lattice.path_length, index = 0, last.previous
         while index:
             lattice.path_length, index = lattice.path_length + 1, edges[index].previous

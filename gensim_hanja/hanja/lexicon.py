@@ -18,6 +18,7 @@ class Roles(NamedTuple):
 
     token_boundary: int
     sentence_boundary: int
+    first_word: int  # Verb stems, particles, endings and signs have lower numbers.
     unknown: int
     written_hanja: int
     open_noun: int  # Ends in a vowel, and so takes 가, 는 and 를.

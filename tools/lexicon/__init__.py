@@ -1,0 +1,1 @@
+"""Rebuild the lexicon and the context model in gensim_hanja/hanja/data."""

@@ -1,0 +1,115 @@
+"""Number the words that serve as context, and give the content words vectors."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from gensim_hanja.hanja.lexicon import Entry
+from gensim_hanja.hanja.reader import WordReader
+from tools.lexicon.grammar import Grammar
+from tools.lexicon.units import Unit
+
+DIMENSIONS = 128
+_CONTENT_KINDS = {"noun", "proper", "verb-root", "adjective-root", "verb", "adjective", "adverb"}
+_CONTENT_KINDS |= {"short", "prefix", "suffix", "counter", "numeral", "initial"}
+_FUNCTION_MARK = "+"
+_CONTENT_WORDS = 40_000
+_SMOOTHING = 1e-3  # A word with this share of the text counts half (Arora et al. 2017).
+
+
+def entry_words(entries: list[Entry], units: Counter[Unit], grammar: Grammar) -> list[str]:
+    """The word that each entry is a form of: 치다 for 쳤, +를 for the particle 를."""
+    lemmas: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+    for unit, count in units.items():
+        word_class = grammar.class_of(unit.surface, unit.kind, unit.ending)
+        lemmas[unit.surface, word_class][unit.lemma] += count
+    words = []
+    for surface, _, word_class, _ in entries:
+        kind = grammar.keys[word_class][0]
+        if kind in ("verb", "adjective"):
+            seen = lemmas.get((surface, word_class), Counter([surface]))
+            words.append(seen.most_common(1)[0][0] + "다")
+        elif kind in _CONTENT_KINDS:
+            words.append(surface)
+        elif kind in ("digit", "letter") or kind.startswith(("unknown", "name", "surname")):
+            words.append(_FUNCTION_MARK + kind)
+        else:
+            words.append(_FUNCTION_MARK + surface)
+    return words
+
+
+def is_content(word: str) -> bool:
+    return not word.startswith(_FUNCTION_MARK)
+
+
+def train_vectors(
+    paragraphs: Iterable[str], reader: WordReader, words: list[str]
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Skip-gram on the content words: the words by frequency, their counts and their vectors."""
+    from gensim.models import Word2Vec
+
+    tokens = np.array([word if is_content(word) else "" for word in [*words, "+"]], object)
+    boundary = reader.lexicon.class_of.sentence_boundary
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = Path(folder, "words.txt")
+        with corpus.open("w", encoding="utf-8") as lines:
+            for paragraph in paragraphs:
+                entries = reader.search.pieces(paragraph, boundary)[:, 2]
+                lines.write(" ".join(filter(None, tokens[entries].tolist())) + "\n")
+        vectors = Word2Vec(
+            corpus_file=str(corpus),
+            vector_size=DIMENSIONS,
+            sg=1,
+            window=5,
+            negative=5,
+            sample=5e-5,
+            alpha=0.05,
+            min_count=8,
+            epochs=3,
+            workers=1,
+        ).wv
+    return vectors.index_to_key, vectors.expandos["count"], vectors.vectors
+
+
+class Vocabulary:
+    """The context words: numbers for all, and unit vectors for the frequent content words."""
+
+    def __init__(
+        self,
+        entries: list[Entry],
+        words: list[str],
+        trained: tuple[list[str], np.ndarray, np.ndarray],
+    ) -> None:
+        keys, counts, vectors = trained
+        centred = vectors - vectors.mean(axis=0)
+        centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+        shares = counts / counts.sum()
+        # The directions that frequent words differ in come first, where neighbours are cut off.
+        _, _, axes = np.linalg.svd(centred * shares[:, None] ** 0.25, full_matrices=False)
+        self.vectors = dict(zip(keys, centred @ axes.T, strict=True))
+        self.counts = dict(zip(keys, counts.tolist(), strict=True))
+
+        content = keys[:_CONTENT_WORDS]
+        function = sorted({word for word in words if not is_content(word)})
+        numbers = {word: n for n, word in enumerate([*content, *function][: 2**16 - 1], 1)}
+        self.entry_numbers = np.array(
+            [_number(word, entry, numbers) for word, entry in zip(words, entries, strict=True)],
+            np.uint16,
+        )
+        weights = _SMOOTHING / (_SMOOTHING + shares[: len(content), None])
+        table = np.vstack([np.zeros(DIMENSIONS), weights * [self.vectors[w] for w in content]])
+        self.scale = float(np.quantile(np.abs(table), 0.9999)) / 63
+        self.table = np.clip(np.rint(table / self.scale), -127, 127).astype(np.int8)
+
+
+def _number(word: str, entry: Entry, numbers: dict[str, int]) -> int:
+    """A rare compound stands for its last part that is a frequent word."""
+    parts, end = [word], len(entry.surface)
+    for part in reversed(entry.reading.split()):
+        if len(part) > 1 and " " in entry.reading:
+            parts.append(entry.surface[end - len(part) : end])
+        end -= len(part)
+    return next((numbers[part] for part in parts if part in numbers), 0)
