@@ -34,17 +34,22 @@ def check_writable(path: FilePath) -> None:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """Write a new file that takes the place of `path` only once it is whole and on disk."""
+    with draft_of(path) as draft, open_binary(draft, "wb") as stream:
+        yield stream
+
+
+@contextmanager
+def draft_of(path: FilePath) -> Iterator[str]:
+    """As `replacing`, for a writer that needs a file name."""
     target = _replaceable(path)
     if target is None:
-        with open_binary(path, "wb") as stream:
-            yield stream
+        yield os.fspath(path)
         return
     draft = _new_draft(target, Path(path).suffix)
     try:
         if target.exists():
             shutil.copymode(target, draft)
-        with open_binary(draft, "wb") as stream:
-            yield stream
+        yield str(draft)
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
         draft.replace(target)

@@ -1,0 +1,44 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gensim_hanja.rows import Floats
+from gensim_hanja.subwords.table import Terms
+
+AVAILABLE_ISAS: tuple[str, ...]
+ISA: str
+
+class Table:
+    def __init__(self, matrix: Floats, busy: NDArray[np.intp], period: int) -> None: ...
+
+class WordCache:
+    def __init__(self, periods: NDArray[np.int32], size: int) -> None: ...
+
+class Worker:
+    def __init__(
+        self,
+        *,
+        word_rows: Table,
+        ngram_rows: Table,
+        word_locks: Floats,
+        ngram_locks: Floats,
+        cache: WordCache,
+        terms: Terms,
+        keep: NDArray[np.uint32],
+        negative: int,
+        negative_rows: Table | None,
+        aliases: NDArray[np.uint32] | None,
+        tree_rows: Table | None,
+        paths: tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]] | None,
+        skip_gram: bool,
+        cbow_mean: bool,
+        window: int,
+        shrink_windows: bool,
+        compute_loss: bool,
+        isa: str | None = None,
+    ) -> None: ...
+    def train(
+        self, tokens: NDArray[np.int32], first_alpha: float, last_alpha: float, seed: int
+    ) -> tuple[int, float]: ...
+    def stop(self) -> None: ...
+    def empty_cache(self) -> None: ...
+    def flush(self) -> None: ...

@@ -1,0 +1,515 @@
+"""The training loop: skip-gram and CBOW, with negative sampling or hierarchical softmax.
+
+A word's vector is composed once, into a ring, when it enters the window. Each position then
+trains the window's vectors against the centre word's outputs as one small dense block. When
+the word leaves the window, its whole change goes to its rows at once.
+"""
+
+cimport cython
+from libc.math cimport isnan, log
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
+from libc.string cimport memcpy, memset
+
+from gensim_hanja.keyindex cimport prefetch, scramble
+
+import os
+
+import numpy as np
+
+from gensim_hanja.rows import new_rows, with_padding
+
+
+cdef extern from "simd.h" nogil:
+    enum:
+        TILE_INPUTS
+        TILE_OUTPUTS
+        TILE_PITCH
+
+    ctypedef struct Upcoming:
+        float** rows
+        Py_ssize_t count
+
+    ctypedef struct Primitives:
+        const char* name
+        void (*add_scaled)(float*, const float*, float, Py_ssize_t) noexcept nogil
+        void (*gather)(float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
+        void (*scatter)(const float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
+        void (*exchange)(float*, float*, float*, Py_ssize_t) noexcept nogil
+        void (*predict)(float**, int, float**, float*, const Upcoming*, Py_ssize_t) noexcept nogil
+        void (*update)(float**, int, float**, float*, const Upcoming*, Py_ssize_t) noexcept nogil
+
+    int supported_builds(const Primitives** builds)
+
+
+cdef enum:
+    MAX_UPCOMING = 128
+    SENTENCE_END = -2  # As in gensim_hanja.training.jobs.
+
+cdef const Primitives* builds[4]
+AVAILABLE_ISAS = tuple([builds[i].name.decode() for i in range(supported_builds(builds))])
+ISA = os.environ.get("GENSIM_HANJA_ISA") or AVAILABLE_ISAS[0]
+if ISA not in AVAILABLE_ISAS:
+    raise ImportError(f"GENSIM_HANJA_ISA={ISA} cannot run here; choose from {AVAILABLE_ISAS}")
+
+
+@cython.final
+cdef class Table:
+    """One thread's access to a weight matrix that all threads overwrite.
+
+    Cores that keep writing the same rows wait for each other's caches. So the thread works on
+    its own copy of each busy row, and exchanges it with the shared one every `period` updates.
+
+    Parameters
+    ----------
+    matrix : (rows, size) array from `new_rows`
+    busy : row numbers, without repeats
+    """
+
+    cdef const Primitives* simd
+    cdef float[:, ::1] shared, copies, bases
+    cdef int32_t[::1] busy, copy_of, updates
+    cdef Py_ssize_t width
+    cdef int period
+
+    def __init__(self, matrix, busy, int period):
+        self.shared = with_padding(matrix)
+        self.width, self.period = self.shared.shape[1], period
+        self.busy = np.array(busy, np.int32)
+        copy_of = np.full(np.max(busy, initial=-1) + 1, -1, np.int32)
+        copy_of[busy] = np.arange(len(busy))
+        self.copy_of = copy_of
+        self.updates = np.zeros(len(busy), np.int32)
+        copies, bases = new_rows(len(busy), self.width), new_rows(len(busy), self.width)
+        bases[:] = copies[:] = with_padding(matrix)[busy]
+        self.copies, self.bases = copies, bases
+
+    cdef inline int32_t copy_number(self, int32_t row) noexcept nogil:
+        return self.copy_of[row] if row < self.copy_of.shape[0] else -1
+
+    cdef inline float* row(self, int32_t row) noexcept nogil:
+        cdef int32_t copy = self.copy_number(row)
+        return &self.shared[row, 0] if copy < 0 else &self.copies[copy, 0]
+
+    cdef inline void count_update(self, int32_t row) noexcept nogil:
+        cdef int32_t copy = self.copy_number(row)
+        if copy >= 0:
+            self.updates[copy] += 1
+            if self.updates[copy] >= self.period:
+                self.exchange(copy)
+
+    cdef void exchange(self, Py_ssize_t copy) noexcept nogil:
+        self.updates[copy] = 0
+        self.simd.exchange(
+            &self.shared[self.busy[copy], 0], &self.copies[copy, 0], &self.bases[copy, 0], self.width
+        )
+
+    cdef void flush(self) noexcept nogil:
+        cdef Py_ssize_t copy
+        for copy in range(self.busy.shape[0]):
+            self.exchange(copy)
+
+
+@cython.final
+cdef class WordCache:
+    """The composed vectors of frequent words, which train in place of their rows for a while.
+
+    Parameters
+    ----------
+    periods : (words,) how many uses pass before a word is composed again; 1 leaves it out.
+    size : the vector size
+    """
+
+    cdef const int32_t[::1] words, periods, slot_of
+    cdef int32_t[::1] uses_left
+    cdef float[:, ::1] vectors, bases  # Each vector now, and as it was composed.
+
+    def __init__(self, periods, size):
+        words = np.flatnonzero(periods > 1).astype(np.int32)
+        slot_of = np.full(len(periods), -1, np.int32)
+        slot_of[words] = np.arange(len(words))
+        self.words, self.periods, self.slot_of = words, periods[words].astype(np.int32), slot_of
+        self.uses_left = np.zeros(len(words) + 1, np.int32)
+        self.vectors = with_padding(new_rows(len(words), size))
+        self.bases = with_padding(new_rows(len(words), size))
+
+
+@cython.final
+cdef class Worker:
+    """One thread's training state. `training.plan` validates the arguments.
+
+    Parameters
+    ----------
+    word_rows, ngram_rows : Table
+    word_locks, ngram_locks : one factor a row, or one for all.
+    terms : `subwords.table.Terms`, how each word is made of rows.
+    keep : (words,) the chance, out of 2**32 - 1, that a word survives subsampling.
+    negative_rows, aliases : Table and `alias_table`, or None if `negative` is 0.
+    tree_rows, paths : Table and each word's (starts, nodes, codes), or None.
+    """
+
+    cdef const Primitives* simd
+    cdef Table word_rows, ngram_rows, negative_rows, tree_rows
+    cdef list tables
+    cdef WordCache cache
+    cdef const float[::1] word_locks, ngram_locks, term_weights, term_steps, own_weights, own_steps
+    cdef const int64_t[::1] term_starts, path_starts
+    cdef const int32_t[::1] term_rows, path_nodes
+    cdef const uint8_t[::1] path_codes
+    cdef const uint32_t[::1] keep
+    cdef const uint32_t[:, ::1] aliases
+    cdef Py_ssize_t width, window, negative
+    cdef bint skip_gram, cbow_mean, shrink_windows, hierarchical, compute_loss, stopped
+
+    cdef int32_t[::1] words, sentence_ends
+    cdef Py_ssize_t length, sentence_count, ring_size
+    cdef float[:, ::1] ring, entered  # Each vector now, and as it was composed.
+    cdef float[:, ::1] scratch  # CBOW's input, its copy, and a row of zeros.
+    cdef uint64_t[:, ::1] draws  # Random numbers for the negatives of four positions.
+    cdef int32_t[:, ::1] negatives  # This position's and the next one's.
+    cdef uintptr_t[::1] addresses
+    cdef float[::1] factors, tile
+    cdef float* upcoming[MAX_UPCOMING]
+    cdef Py_ssize_t upcoming_count
+    cdef uint64_t random_state
+    cdef float alpha
+    cdef double loss, likelihood
+
+    def __init__(
+        self, *, Table word_rows not None, Table ngram_rows not None, word_locks, ngram_locks,
+        WordCache cache not None, terms, keep, negative, negative_rows, aliases, tree_rows, paths,
+        skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
+    ):
+        self.simd = builds[<Py_ssize_t>AVAILABLE_ISAS.index(isa or ISA)]
+        self.word_rows, self.ngram_rows = word_rows, ngram_rows
+        self.negative_rows, self.tree_rows = negative_rows, tree_rows
+        self.tables = [t for t in (word_rows, ngram_rows, negative_rows, tree_rows) if t is not None]
+        for table in self.tables:
+            (<Table>table).simd = self.simd
+        self.width, self.cache = word_rows.width, cache
+        self.word_locks, self.ngram_locks = word_locks, ngram_locks
+        self.term_starts, self.term_rows, self.term_weights, self.term_steps = terms[:4]
+        self.own_weights, self.own_steps = terms[4:]
+        self.keep, self.negative, self.aliases = keep, negative, aliases
+        self.hierarchical = paths is not None
+        if self.hierarchical:
+            self.path_starts, self.path_nodes, self.path_codes = paths
+        self.skip_gram, self.cbow_mean = skip_gram, cbow_mean
+        self.window, self.shrink_windows = window, shrink_windows
+        self.compute_loss = compute_loss
+
+        most_rows = np.diff(terms.starts).max() + 1
+        self.addresses = np.empty(most_rows, np.uintp)
+        self.factors = np.empty(most_rows, np.float32)
+        self.draws = np.empty((4, negative), np.uint64)
+        self.negatives = np.empty((2, negative), np.int32)
+        self.scratch = new_rows(3, self.width)
+        self.tile = new_rows(1, TILE_INPUTS * TILE_PITCH)[0]
+
+    def train(self, const int32_t[::1] tokens, double first_alpha, double last_alpha, uint64_t seed):
+        """Train on word indices, without the GIL; return the words trained and their loss.
+
+        In `tokens`, -2 ends a sentence and any other number that is no index is skipped.
+        The loss is NaN once training has diverged.
+        """
+        self.words = np.empty(tokens.shape[0], np.int32)
+        self.sentence_ends = np.empty(tokens.shape[0] + 1, np.int32)
+        self.ring_size = min(2 * self.window + 1, tokens.shape[0] + 1)
+        self.ring = new_rows(self.ring_size, self.width)
+        self.entered = new_rows(self.ring_size, self.width)
+        self.random_state, self.loss, self.likelihood = seed, 0, 1
+        with nogil:
+            self.subsample(tokens)
+            self.run(first_alpha, last_alpha)
+        return self.length, self.loss - log(self.likelihood)
+
+    def stop(self):
+        """From any thread: make the running `train` call, and later ones, return at once."""
+        self.stopped = True
+
+    def empty_cache(self):
+        """Hand over what the cached words have learnt, once no other thread is training."""
+        cdef int32_t held
+        for held in range(self.cache.words.shape[0]):
+            self.settle(held, &self.scratch[0, 0])
+            memcpy(&self.cache.bases[held, 0], &self.cache.vectors[held, 0], self.width * sizeof(float))
+            self.cache.uses_left[held] = 0
+
+    def flush(self):
+        """Hand over what the copies of busy rows have learnt."""
+        for table in self.tables:
+            (<Table>table).flush()
+
+    cdef inline uint64_t random(self) noexcept nogil:
+        self.random_state += 0x9E3779B97F4A7C15ULL
+        return scramble(self.random_state)
+
+    cdef void subsample(self, const int32_t[::1] tokens) noexcept nogil:
+        cdef Py_ssize_t at
+        cdef int32_t token
+        self.length = self.sentence_count = 0
+        for at in range(tokens.shape[0]):
+            token = tokens[at]
+            if 0 <= token < self.keep.shape[0]:
+                self.words[self.length] = token
+                self.length += self.random() >> 32 <= self.keep[token]
+            elif token == SENTENCE_END:
+                self.sentence_ends[self.sentence_count] = <int32_t>self.length
+                self.sentence_count += 1
+        self.sentence_ends[self.sentence_count] = <int32_t>self.length
+        self.sentence_count += 1
+
+    cdef void run(self, double first_alpha, double last_alpha) noexcept nogil:
+        cdef Py_ssize_t window = self.window, sentence, start = 0, end, centre, reach
+        cdef Py_ssize_t next_in = 0, next_out = 0
+        self.draw_negatives(0)
+        self.draw_negatives(1)
+        self.choose_negatives(0)
+        for sentence in range(self.sentence_count):
+            end = self.sentence_ends[sentence]
+            for centre in range(start, end):
+                while next_in < min(centre + window + 1, end):
+                    self.enter(next_in)
+                    next_in += 1
+                self.draw_negatives(centre + 2)
+                self.choose_negatives(centre + 1)
+                self.plan_prefetch(centre + 1, centre + 1 + window)
+                self.alpha = <float>(first_alpha + (last_alpha - first_alpha) * centre / self.length)
+                reach = window
+                if self.shrink_windows:
+                    reach = 1 + <Py_ssize_t>((self.random() >> 32) * window >> 32)
+                if end - start > 1:
+                    self.train_window(centre, max(centre - reach, start), min(centre + reach + 1, end))
+                while next_out < (end if centre + 1 == end else centre + 1 - window):
+                    self.leave(next_out)
+                    next_out += 1
+                if self.stopped or isnan(self.loss):
+                    return
+            start = end
+
+    cdef inline float* slot(self, Py_ssize_t position) noexcept nogil:
+        return &self.ring[<uint32_t>position % <uint32_t>self.ring_size, 0]
+
+    cdef void enter(self, Py_ssize_t position) noexcept nogil:
+        cdef int32_t word = self.words[position], held = self.cache.slot_of[word]
+        cdef float* vector = self.slot(position)
+        cdef size_t size = self.width * sizeof(float)
+        if held < 0:
+            self.compose(word, vector)
+        elif self.cache.uses_left[held] > 0:
+            self.cache.uses_left[held] -= 1
+            memcpy(vector, &self.cache.vectors[held, 0], size)
+        else:
+            self.cache.uses_left[held] = self.cache.periods[held] - 1
+            self.settle(held, vector)
+            self.compose(word, vector)
+            memcpy(&self.cache.vectors[held, 0], vector, size)
+            memcpy(&self.cache.bases[held, 0], vector, size)
+        memcpy(&self.entered[position % self.ring_size, 0], vector, size)
+
+    cdef void leave(self, Py_ssize_t position) noexcept nogil:
+        cdef int32_t word = self.words[position], held = self.cache.slot_of[word]
+        cdef float* change = self.slot(position)
+        self.simd.add_scaled(change, &self.entered[position % self.ring_size, 0], -1, self.width)
+        if held < 0:
+            self.distribute(word, change)
+        else:
+            self.simd.add_scaled(&self.cache.vectors[held, 0], change, 1, self.width)
+
+    cdef void settle(self, int32_t held, float* change) noexcept nogil:
+        """Pass what a cached vector has learnt on to the word's rows."""
+        memcpy(change, &self.cache.vectors[held, 0], self.width * sizeof(float))
+        self.simd.add_scaled(change, &self.cache.bases[held, 0], -1, self.width)
+        self.distribute(self.cache.words[held], change)
+
+    cdef void compose(self, int32_t word, float* vector) noexcept nogil:
+        cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
+        for k in range(count):
+            self.addresses[k] = <uintptr_t>self.ngram_rows.row(self.term_rows[first + k])
+            self.factors[k] = self.term_weights[first + k]
+        self.addresses[count] = <uintptr_t>self.word_rows.row(word)
+        self.factors[count] = self.own_weights[word]
+        memset(vector, 0, self.width * sizeof(float))
+        self.simd.gather(vector, <float**>&self.addresses[0], &self.factors[0], count + 1, self.width)
+
+    cdef void distribute(self, int32_t word, const float* change) noexcept nogil:
+        cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
+        cdef int32_t row
+        for k in range(count):
+            row = self.term_rows[first + k]
+            self.addresses[k] = <uintptr_t>self.ngram_rows.row(row)
+            self.factors[k] = self.term_steps[first + k] * lock_of(self.ngram_locks, row)
+        self.addresses[count] = <uintptr_t>self.word_rows.row(word)
+        self.factors[count] = self.own_steps[word] * lock_of(self.word_locks, word)
+        self.simd.scatter(change, <float**>&self.addresses[0], &self.factors[0], count + 1, self.width)
+        for k in range(count):
+            self.ngram_rows.count_update(self.term_rows[first + k])
+        self.word_rows.count_update(word)
+
+    cdef inline uint64_t alias_column(self, uint64_t draw) noexcept nogil:
+        return (draw >> 32) * <uint64_t>self.aliases.shape[0] >> 32
+
+    cdef void draw_negatives(self, Py_ssize_t position) noexcept nogil:
+        cdef Py_ssize_t k
+        for k in range(self.negative):
+            self.draws[position & 3, k] = self.random()
+            prefetch(&self.aliases[self.alias_column(self.draws[position & 3, k]), 0])
+
+    cdef void choose_negatives(self, Py_ssize_t position) noexcept nogil:
+        cdef Py_ssize_t k
+        cdef uint64_t draw, column
+        cdef uint32_t alias
+        for k in range(self.negative):
+            draw = self.draws[position & 3, k]
+            column = self.alias_column(draw)
+            alias = self.aliases[column, 1]
+            self.negatives[position & 1, k] = <int32_t>(
+                column if <uint32_t>draw < self.aliases[column, 0] else alias
+            )
+
+    cdef void plan_prefetch(self, Py_ssize_t centre, Py_ssize_t entering) noexcept nogil:
+        """List the rows that the next position reads, for this one's arithmetic to fetch."""
+        cdef Py_ssize_t k
+        cdef int32_t word, held
+        cdef int64_t term
+        self.upcoming_count = 0
+        if centre >= self.length:
+            return
+        word = self.words[centre]
+        if self.negative:
+            self.expect(self.negative_rows.row(word))
+            for k in range(self.negative):
+                self.expect(self.negative_rows.row(self.negatives[centre & 1, k]))
+        if self.hierarchical:
+            for term in range(self.path_starts[word], self.path_starts[word + 1]):
+                self.expect(self.tree_rows.row(self.path_nodes[term]))
+        if entering < self.length:
+            word = self.words[entering]
+            held = self.cache.slot_of[word]
+            if held >= 0:
+                self.expect(&self.cache.vectors[held, 0])
+            if held < 0 or self.cache.uses_left[held] <= 0:
+                if held >= 0:
+                    self.expect(&self.cache.bases[held, 0])
+                self.expect(self.word_rows.row(word))
+                for term in range(self.term_starts[word], self.term_starts[word + 1]):
+                    self.expect(self.ngram_rows.row(self.term_rows[term]))
+        if entering + 2 < self.length:
+            prefetch(&self.term_starts[self.words[entering + 2]])
+            word = self.words[entering + 1]
+            prefetch(&self.cache.slot_of[self.words[entering + 2]])
+            prefetch(&self.own_weights[word])
+            prefetch(&self.own_steps[word])
+            prefetch(&self.cache.uses_left[max(self.cache.slot_of[word], 0)])
+            term = self.term_starts[word]
+            while term < self.term_starts[word + 1]:
+                prefetch(&self.term_rows[term])
+                prefetch(&self.term_weights[term])
+                prefetch(&self.term_steps[term])
+                term += 16
+
+    cdef inline void expect(self, float* row) noexcept nogil:
+        if self.upcoming_count < MAX_UPCOMING:
+            self.upcoming[self.upcoming_count] = row
+            self.upcoming_count += 1
+
+    cdef void train_window(self, Py_ssize_t centre, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        cdef float* inputs[TILE_INPUTS]
+        cdef Py_ssize_t position
+        cdef int count = 0
+        if not self.skip_gram:
+            self.train_bag(centre, start, end)
+            return
+        for position in range(start, end):
+            if position != centre:
+                inputs[count] = self.slot(position)
+                count += 1
+            if count == TILE_INPUTS or (count and position + 1 == end):
+                self.train_outputs(centre, inputs, count)
+                count = 0
+
+    cdef void train_bag(self, Py_ssize_t centre, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+        cdef float* bag = &self.scratch[0, 0]
+        cdef float* before = &self.scratch[1, 0]
+        cdef float share = 1.0 / (end - start - 1)
+        cdef Py_ssize_t position
+        memset(bag, 0, self.width * sizeof(float))
+        for position in range(start, end):
+            if position != centre:
+                self.simd.add_scaled(bag, self.slot(position), share if self.cbow_mean else 1, self.width)
+        memcpy(before, bag, self.width * sizeof(float))
+        self.train_outputs(centre, &bag, 1)
+        self.simd.add_scaled(bag, before, -1, self.width)
+        for position in range(start, end):
+            if position != centre:
+                self.simd.add_scaled(self.slot(position), bag, 1 if self.cbow_mean else share, self.width)
+
+    cdef void train_outputs(self, Py_ssize_t centre, float** inputs, int input_count) noexcept nogil:
+        """Train the inputs to predict the centre word, a tile of outputs at a time."""
+        cdef int32_t rows[TILE_OUTPUTS]
+        cdef float labels[TILE_PITCH]
+        cdef int32_t word = self.words[centre]
+        cdef int64_t k
+        cdef int count = 0
+        if self.hierarchical:
+            for k in range(self.path_starts[word], self.path_starts[word + 1]):
+                rows[count], labels[count] = self.path_nodes[k], 1 - self.path_codes[k]
+                count += 1
+                if count == TILE_OUTPUTS or k + 1 == self.path_starts[word + 1]:
+                    self.train_tile(inputs, input_count, self.tree_rows, rows, labels, count)
+                    count = 0
+        if self.negative:
+            rows[0], labels[0], count = word, 1, 1
+            for k in range(self.negative):
+                rows[count], labels[count] = self.negatives[centre & 1, k], 0
+                count += rows[count] != word
+                if count == TILE_OUTPUTS or (count and k + 1 == self.negative):
+                    self.train_tile(inputs, input_count, self.negative_rows, rows, labels, count)
+                    count = 0
+
+    cdef void train_tile(
+        self, float** inputs, int input_count, Table table, int32_t* rows, float* labels, int count
+    ) noexcept nogil:
+        cdef float* tile = &self.tile[0]
+        cdef float* outputs[TILE_OUTPUTS]
+        cdef float rates[TILE_PITCH]
+        cdef float targets[TILE_PITCH]
+        cdef Upcoming fetch
+        cdef int i, j
+        for j in range(TILE_PITCH):
+            rates[j] = self.alpha if j < count else 0
+            targets[j] = labels[j] if j < count else 0
+        for j in range(TILE_OUTPUTS):
+            outputs[j] = table.row(rows[j]) if j < count else &self.scratch[2, 0]
+        fetch.rows, fetch.count = self.upcoming, self.upcoming_count // 3
+        self.simd.predict(inputs, input_count, outputs, tile, &fetch, self.width)
+        if isnan(tile[0]):
+            self.loss = tile[0]
+            return
+        if self.compute_loss:
+            self.add_loss(tile, labels, input_count, count)
+        for i in range(input_count):
+            for j in range(TILE_PITCH):
+                tile[i * TILE_PITCH + j] = (targets[j] - tile[i * TILE_PITCH + j]) * rates[j]
+        fetch.rows, fetch.count = self.upcoming + fetch.count, self.upcoming_count - fetch.count
+        self.simd.update(inputs, input_count, outputs, tile, &fetch, self.width)
+        self.upcoming_count = 0
+        for j in range(count):
+            table.count_update(rows[j])
+
+    cdef void add_loss(
+        self, const float* tile, const float* labels, int input_count, int output_count
+    ) noexcept nogil:
+        """Multiply the probabilities together, so that a logarithm is rarely needed."""
+        cdef int i, j
+        cdef double probability
+        for i in range(input_count):
+            for j in range(output_count):
+                probability = tile[i * TILE_PITCH + j]
+                self.likelihood *= max(probability if labels[j] else 1 - probability, 1e-7)
+            if self.likelihood < 1e-200:
+                self.loss -= log(self.likelihood)
+                self.likelihood = 1
+
+
+cdef inline float lock_of(const float[::1] locks, int32_t row) noexcept nogil:
+    return locks[row if locks.shape[0] > 1 else 0]

@@ -1,0 +1,81 @@
+"""Stream the wanted entries out of a word2vec file of any size, text or binary."""
+
+import os
+from collections.abc import Container, Iterator
+from itertools import chain
+from typing import BinaryIO
+
+import numpy as np
+
+from gensim_hanja.files import FilePath, open_binary
+from gensim_hanja.rows import Floats
+
+_MAX_SIZE = 100_000
+_MAX_LINE = 1 << 22
+_BLOCK_BYTES = 1 << 20
+
+
+def read_word2vec(path: FilePath, wanted: Container[str]) -> dict[str, Floats]:
+    """The first vector of each wanted word. A text file may lack its header, as GloVe's do."""
+    try:
+        with open_binary(path) as stream:
+            found: dict[str, Floats] = {}
+            for word, vector in _entries(stream, wanted):
+                found.setdefault(word, vector)
+            return found
+    except (ValueError, EOFError) as error:
+        raise ValueError(f"{os.fspath(path)} is not a whole word2vec file: {error}") from error
+
+
+def _entries(stream: BinaryIO, wanted: Container[str]) -> Iterator[tuple[str, Floats]]:
+    first = stream.readline(_MAX_LINE).removeprefix(b"\xef\xbb\xbf")
+    fields = first.split()
+    if len(fields) != 2 or not all(field.isdigit() for field in fields):
+        if not _is_text_entry(first, len(fields) - 1):
+            raise ValueError("its first line is neither a count and a size, nor a vector, in UTF-8")
+        return _text_entries(chain([first], stream), 0, len(fields) - 1, wanted)
+    count, size = map(int, fields)
+    if not 0 < size <= _MAX_SIZE:
+        raise ValueError(f"its vectors have {size} dimensions")
+    first = stream.readline(_MAX_LINE)
+    if _is_text_entry(first, size):
+        return _text_entries(chain([first], stream), count, size, wanted)
+    return _binary_entries(first, stream, count, size, wanted)
+
+
+def _is_text_entry(line: bytes, size: int) -> bool:
+    try:
+        return len(np.array(line.split()[1:][-size:], np.float32)) == size > 0
+    except ValueError:
+        return False
+
+
+def _text_entries(
+    lines: Iterator[bytes], count: int, size: int, wanted: Container[str]
+) -> Iterator[tuple[str, Floats]]:
+    number = 0
+    for number, line in enumerate(filter(bytes.strip, lines), 1):
+        word = line.split(None, 1)[0].decode("utf-8", "replace")
+        if word in wanted:
+            numbers = line.split()[1:]
+            if len(numbers) < size:
+                raise ValueError(f"entry {number} has {len(numbers)} numbers, not {size}")
+            if len(numbers) == size:  # More fields make a phrase that starts with the word.
+                yield word, np.array(numbers, np.float32)
+    if number < count:
+        raise ValueError(f"it ends after {number} of {count} vectors")
+
+
+def _binary_entries(
+    data: bytes, stream: BinaryIO, count: int, size: int, wanted: Container[str]
+) -> Iterator[tuple[str, Floats]]:
+    at = 0
+    for number in range(count):
+        while (space := data.find(b" ", at)) < 0 or space + 1 + 4 * size > len(data):
+            if len(data) - at > _MAX_LINE or not (more := stream.read(_BLOCK_BYTES)):
+                raise ValueError(f"it ends after {number} of {count} vectors")
+            data, at = data[at:] + more, 0
+        word = data[at:space].lstrip(b"\n").decode("utf-8", "replace")
+        if word in wanted:
+            yield word, np.frombuffer(data, "<f4", size, space + 1).copy()
+        at = space + 1 + 4 * size

@@ -1,0 +1,37 @@
+from libc.stdint cimport int32_t, uint64_t
+
+
+cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
+    """SplitMix64's finaliser. Saved models depend on it."""
+    value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL
+    value = (value ^ (value >> 27)) * 0x94D049BB133111EBULL
+    return value ^ (value >> 31)
+
+
+cdef inline uint64_t extend_hash(uint64_t state, uint64_t character) noexcept nogil:
+    """One step of the 64-bit string hash. Saved models depend on it."""
+    state = (state ^ character) * 0x9E3779B97F4A7C15ULL
+    return state ^ (state >> 32)
+
+
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define prefetch(address) __builtin_prefetch(address)
+    #else
+    #define prefetch(address) ((void)0)
+    #endif
+    """
+    void prefetch(const void* address) noexcept nogil
+
+
+cdef class KeyIndex:
+    cdef object key_array, slot_array
+    cdef const uint64_t[::1] key_view
+    cdef const int32_t[::1] slots
+    cdef Py_ssize_t size
+
+    cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil
+    cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil
+    cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil
+    cdef reserve(self, Py_ssize_t capacity)

@@ -1,0 +1,127 @@
+"""A hash table that numbers 64-bit keys, held in two arrays so that it can be mapped."""
+
+cimport cython
+
+import numpy as np
+
+cdef enum:
+    EMPTY = -1
+    GROUP = 64  # Keys whose cache misses are overlapped.
+    MAX_KEYS = 1 << 30
+
+
+@cython.final
+cdef class KeyIndex:
+    """Numbers distinct keys from 0 in order of arrival.
+
+    `find` is safe from many threads; `add` needs the index to itself.
+    """
+
+    def __cinit__(self):
+        self.key_view = self.key_array = np.empty(0, np.uint64)
+        self.slots = self.slot_array = np.full(1, EMPTY, np.int32)
+
+    def __len__(self):
+        return self.size
+
+    def __reduce__(self):
+        return KeyIndex, (), (self.keys, self.slot_array)
+
+    def __setstate__(self, state):
+        keys, slots = state
+        if len(slots) <= len(keys) or len(slots) & (len(slots) - 1):
+            raise ValueError("the n-gram index is damaged")
+        self.key_view, self.slots = keys, slots
+        self.key_array, self.slot_array, self.size = keys, slots, len(keys)
+
+    @property
+    def keys(self):
+        return self.key_array[: self.size]
+
+    @property
+    def nbytes(self):
+        return self.key_array.nbytes + self.slot_array.nbytes
+
+    def find(self, const uint64_t[::1] keys):
+        """The number of each key, or -1."""
+        result = np.empty(keys.shape[0], np.int32)
+        cdef int32_t[::1] ids = result
+        if keys.shape[0]:
+            with nogil:
+                self.find_into(&keys[0], keys.shape[0], &ids[0])
+        return result
+
+    def add(self, const uint64_t[::1] keys):
+        """The number of each key, giving new keys the next numbers."""
+        result = np.empty(keys.shape[0], np.int32)
+        cdef int32_t[::1] ids = result
+        cdef Py_ssize_t at = 0, slot
+        while at < keys.shape[0]:
+            if self.size == self.key_view.shape[0]:
+                self.reserve(2 * self.size)
+            with nogil:
+                while at < keys.shape[0] and self.size < self.key_view.shape[0]:
+                    if at % GROUP == 0:
+                        self.prefetch_for(&keys[at], min(GROUP, keys.shape[0] - at))
+                    slot = self.probe(keys[at])
+                    if self.slots[slot] == EMPTY:
+                        # `reserve` allocated both arrays, so they are writable.
+                        (<uint64_t*>&self.key_view[self.size])[0] = keys[at]
+                        (<int32_t*>&self.slots[slot])[0] = <int32_t>self.size
+                        self.size += 1
+                    ids[at] = self.slots[slot]
+                    at += 1
+        return result
+
+    cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
+        cdef Py_ssize_t at, slot
+        for at in range(count):
+            if at % GROUP == 0:
+                self.prefetch_for(keys + at, min(GROUP, count - at))
+            slot = self.probe(keys[at])
+            ids[at] = self.slots[slot] if slot >= 0 else EMPTY
+
+    cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil:
+        """The slot that holds `key` or would take it; -1 only in a table read from a bad file."""
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1
+        cdef Py_ssize_t slot = scramble(key) & mask, _
+        cdef int32_t held
+        for _ in range(mask + 1):
+            held = self.slots[slot]
+            if held == EMPTY or (0 <= held < self.size and self.key_view[held] == key):
+                return slot
+            slot = (slot + 1) & mask
+        return -1
+
+    cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil:
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1, at
+        cdef int32_t held
+        for at in range(count):
+            prefetch(&self.slots[scramble(keys[at]) & mask])
+        for at in range(count):
+            held = self.slots[scramble(keys[at]) & mask]
+            if 0 <= held < self.size:
+                prefetch(&self.key_view[held])
+
+    cdef reserve(self, Py_ssize_t capacity):
+        """Move to arrays that are at most two thirds full with `capacity` keys."""
+        if self.size >= MAX_KEYS:
+            raise MemoryError(f"more than {MAX_KEYS:,} distinct words or n-grams")
+        cdef Py_ssize_t slot_count = 256, at
+        while slot_count * 2 // 3 < capacity:
+            slot_count *= 2
+        keys = np.empty(slot_count * 2 // 3, np.uint64)
+        keys[: self.size] = self.keys
+        slots = np.full(slot_count, EMPTY, np.int32)
+        self.key_view = self.key_array = keys
+        self.slots = self.slot_array = slots
+        cdef int32_t[::1] writable = slots
+        cdef Py_ssize_t slot
+        with nogil:
+            for at in range(self.size):
+                if at + GROUP < self.size:
+                    prefetch(&writable[scramble(self.key_view[at + GROUP]) & (slot_count - 1)])
+                slot = scramble(self.key_view[at]) & (slot_count - 1)
+                while writable[slot] != EMPTY:
+                    slot = (slot + 1) & (slot_count - 1)
+                writable[slot] = <int32_t>at

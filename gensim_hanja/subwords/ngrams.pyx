@@ -1,0 +1,148 @@
+"""Cut words into character, jamo and Hanja n-grams, and hash each into a 64-bit key.
+
+A key's top two bits are its level, so the levels never share an n-gram.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from libc.stdint cimport int8_t, uint32_t, uint64_t
+
+from gensim_hanja.keyindex cimport extend_hash, scramble
+
+import numpy as np
+
+cdef enum:
+    CHAR = 0
+    JAMO = 1
+    HANJA = 2
+    FIRST_SYLLABLE = 0xAC00
+    LAST_SYLLABLE = 0xD7A3
+
+LEVEL_SHIFT = SHIFT
+HASH_SPACE = 2**SHIFT
+cdef uint64_t GENSIM_SPACE = 1ULL << 32
+
+cdef str INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
+cdef str VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
+cdef str FINALS = "∅ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ"
+
+
+cdef inline uint32_t extend_gensim_hash(uint32_t state, uint32_t character) noexcept nogil:
+    """fastText's FNV-1a over a character's UTF-8 bytes, each one sign-extended."""
+    cdef int tail = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000)
+    cdef uint32_t byte = character >> 6 * tail | (0xFF80 >> tail if tail else 0)
+    state = (state ^ <uint32_t><int8_t>byte) * 16777619U
+    while tail:
+        tail -= 1
+        state = (state ^ <uint32_t><int8_t>(0x80 | character >> 6 * tail & 0x3F)) * 16777619U
+    return state
+
+
+cdef void* grown(void* block, Py_ssize_t size) except NULL:
+    block = PyMem_Realloc(block, size)
+    if block == NULL:
+        raise MemoryError()
+    return block
+
+
+@cython.final
+cdef class Ngrams:
+    """The n-grams of a list of words, in order.
+
+    Parameters
+    ----------
+    words : iterable of (str, tuple of str)
+        Each word's spelling and its Hanja runs.
+    lengths : ((int, int), (int, int), (int, int))
+        The shortest and longest n-gram at each level. A longest of 0 switches the level off.
+    bucket : int
+        The hash space of character n-grams. Up to 2**32 it is gensim's hash.
+    spell : bool
+        Whether to list the n-grams' text in `spellings`.
+    """
+
+    def __init__(self, words, tuple lengths, uint64_t bucket, bint spell=False):
+        cdef int level
+        for level in range(3):
+            self.shortest[level], self.longest[level] = lengths[level]
+        self.bucket = bucket
+        self.spellings = [] if spell else None
+        self.ends = []
+        for spelling, runs in words:
+            if bucket:
+                self.cut(spelling, CHAR)
+                self.cut(spelling, JAMO)
+                for run in runs:
+                    self.cut(run, HANJA)
+            self.ends.append(self.count)
+
+    def __dealloc__(self):
+        PyMem_Free(self.key_buffer)
+        PyMem_Free(self.text)
+
+    @property
+    def keys(self):
+        if not self.count:
+            return np.empty(0, np.uint64)
+        return np.array(<uint64_t[: self.count]>self.key_buffer)
+
+    @property
+    def starts(self):
+        """Word i has `keys[starts[i]:starts[i + 1]]`."""
+        return np.array([0, *self.ends], np.int64)
+
+    cdef int cut(self, object word, int level) except -1:
+        if self.longest[level] < max(self.shortest[level], 1):
+            return 0
+        cdef Py_ssize_t length = self.mark(word if type(word) is str else str.__str__(word), level)
+        cdef Py_ssize_t needed = self.count + length * min(self.longest[level], length)
+        if needed > self.capacity:
+            self.key_buffer = <uint64_t*>grown(self.key_buffer, 2 * needed * sizeof(uint64_t))
+            self.capacity = 2 * needed
+        cdef bint like_gensim = level == CHAR and self.bucket <= GENSIM_SPACE
+        cdef Py_ssize_t start, size
+        cdef uint64_t state, key
+        for start in range(length):
+            state = 2166136261U
+            for size in range(1, min(self.longest[level], length - start) + 1):
+                if like_gensim:
+                    state = extend_gensim_hash(<uint32_t>state, self.text[start + size - 1])
+                else:
+                    state = extend_hash(state, self.text[start + size - 1])
+                if size < self.shortest[level] or (size == 1 and start in (0, length - 1)):
+                    continue  # A lone boundary mark is no n-gram.
+                key = state if like_gensim else scramble(state) >> (64 - SHIFT)
+                if level == CHAR and key >= self.bucket:
+                    key %= self.bucket
+                self.key_buffer[self.count] = key | <uint64_t>level << SHIFT
+                self.count += 1
+                if self.spellings is not None:
+                    self.spell(start, size)
+        return 0
+
+    cdef Py_ssize_t mark(self, str word, int level) except -1:
+        """Put the word's symbols between boundary marks in `text`, and return their number."""
+        cdef Py_ssize_t length = 1, needed = 3 * len(word) + 2
+        cdef Py_UCS4 character
+        cdef int syllable
+        if needed > self.text_capacity:
+            self.text = <uint32_t*>grown(self.text, needed * sizeof(uint32_t))
+            self.text_capacity = needed
+        self.text[0] = ord("<")
+        for character in word:
+            if level == JAMO and FIRST_SYLLABLE <= <int>character <= LAST_SYLLABLE:
+                syllable = <int>character - FIRST_SYLLABLE
+                self.text[length] = ord(INITIALS[syllable // 588])
+                self.text[length + 1] = ord(VOWELS[syllable // 28 % 21])
+                self.text[length + 2] = ord(FINALS[syllable % 28])
+                length += 3
+            else:
+                self.text[length] = character
+                length += 1
+        if level == JAMO and length == len(word) + 1:
+            return 0  # Without a syllable, the level would only repeat the characters.
+        self.text[length] = ord(">")
+        return length + 1
+
+    cdef spell(self, Py_ssize_t start, Py_ssize_t size):
+        self.spellings.append("".join([chr(self.text[start + i]) for i in range(size)]))

@@ -1,0 +1,122 @@
+"""Which row of the compact table each n-gram has, and how words are made of those rows.
+
+N-grams that occur equally often in each vocabulary word get identical updates, so they share a
+row. A word counts that row once for each member that it contains.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gensim_hanja.keyindex import KeyIndex
+from gensim_hanja.rows import Floats
+from gensim_hanja.subwords.ngrams import LEVEL_SHIFT, Ngrams
+
+NEW = -1
+
+
+class Terms(NamedTuple):
+    """Word i is its own row times `own_weights[i]`, plus its slice of `rows` times `weights`.
+
+    Training adds the word's change to those rows `own_steps[i]` and `steps` times.
+    """
+
+    starts: NDArray[np.int64]
+    rows: NDArray[np.int32]
+    weights: Floats
+    steps: Floats
+    own_weights: Floats
+    own_steps: Floats
+
+
+class NgramTable:
+    """The index of `vectors_ngrams`.
+
+    Attributes
+    ----------
+    index : KeyIndex
+        Numbers the n-grams that vocabulary words have.
+    rows : (n-grams,) array
+        Each one's row.
+    word_count : int
+        How many of the vocabulary's first words have their n-grams here.
+    weights, divisor_weights : (3,) arrays
+        What an n-gram of each level adds to a word's sum and to its divisor. A word's own row
+        adds 1 to both.
+    """
+
+    def __init__(self, weights: Sequence[float], divisor_weights: Sequence[float]) -> None:
+        self.index = KeyIndex()
+        self.rows = np.empty(0, np.int32)
+        self.word_count = 0
+        self.weights = np.array(weights, np.float32)
+        self.divisor_weights = np.array(divisor_weights, np.float32)
+
+    def extend(self, ngrams: Ngrams, alone: NDArray[np.uint64] | None = None) -> NDArray[np.int32]:
+        """Make room for new words; return each row's origin: a row to copy, or `NEW`.
+
+        Old rows keep their numbers. The n-grams with keys in `alone` share no row.
+        """
+        old_rows = int(self.rows.max(initial=-1)) + 1
+        ids = self.index.add(ngrams.keys)
+        origins = np.pad(self.rows, (0, len(self.index) - len(self.rows)), constant_values=NEW)
+
+        # An n-gram's signature is a random number for its old row, plus one for each occurrence.
+        random = np.random.default_rng(0).bit_generator.random_raw
+        signatures = random(old_rows + 1)[origins]
+        lengths = np.diff(ngrams.starts)
+        np.add.at(signatures, ids, np.repeat(random(len(lengths)), lengths))
+        if alone is not None:
+            signatures[self.index.find(alone)] += random(len(alone))
+        groups = KeyIndex().add(signatures)
+
+        group_origins = np.empty(groups.max(initial=-1) + 1, np.int32)
+        group_origins[groups] = origins
+        heirs = np.unique(group_origins, return_index=True)[1]
+        heirs = heirs[group_origins[heirs] != NEW]
+        order = np.concatenate([heirs, np.delete(np.arange(len(group_origins)), heirs)])
+        row_of_group = np.empty(len(order), np.int32)
+        row_of_group[order] = np.arange(len(order))
+        self.rows = row_of_group[groups]
+        self.word_count += len(lengths)
+        return group_origins[order]
+
+    def rows_of(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """Each n-gram's row, or -1 if training never saw it."""
+        ids = self.index.find(keys)
+        return np.where(ids < 0, ids, self.rows[ids]) if len(self.rows) else ids
+
+    def terms(self, ngrams: Ngrams) -> Terms:
+        """How vocabulary words are composed, with each word's repeated rows merged."""
+        keys, starts = ngrams.keys, ngrams.starts
+        rows, levels = self.rows_of(keys), levels_of(keys)
+        del keys
+        own_weights = 1 / (1 + segment_sums(self.divisor_weights[levels], starts))
+        # Complex numbers carry the weight and the number of members through one merge.
+        values = np.empty(len(rows), np.complex64)
+        values.real = self.weights[levels] * np.repeat(own_weights, np.diff(starts))
+        values.imag = 1
+        members = np.bincount(self.rows, minlength=1).astype(np.float32)
+        merged = sparse.csr_array((values, rows, starts), (len(starts) - 1, len(members)))
+        merged.sum_duplicates()
+        starts, weights = merged.indptr.astype(np.int64), merged.data.real.copy()
+        steps = merged.data.imag / members[merged.indices]
+        # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
+        own_steps = 1 / np.maximum(own_weights + segment_sums(weights * steps, starts), 1)
+        steps *= np.repeat(own_steps, np.diff(starts))
+        rows = merged.indices.astype(np.int32)
+        return Terms(starts, rows, weights, steps, own_weights, own_steps)
+
+
+def levels_of(keys: NDArray[np.uint64]) -> NDArray[np.uint8]:
+    return (keys >> np.uint64(LEVEL_SHIFT)).astype(np.uint8)
+
+
+def segment_sums(values: Floats, starts: NDArray[np.int64]) -> Floats:
+    """The sum of each `values[starts[i]:starts[i + 1]]`."""
+    sums = np.add.reduceat(np.append(values, np.float32(0)), starts[:-1])
+    sums[starts[:-1] == starts[1:]] = 0
+    return sums

@@ -1,0 +1,1 @@
+"""The steps of training: counting, choosing the vocabulary, and feeding the loop."""

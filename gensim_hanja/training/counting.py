@@ -1,0 +1,80 @@
+"""Count a corpus's tokens by their hashes, making strings only of those that may be kept."""
+
+import logging
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from gensim.utils import keep_vocab_item
+
+from gensim_hanja.keyindex import KeyIndex
+from gensim_hanja.subwords.features import nfc, plain_form
+from gensim_hanja.text.batches import Batch
+from gensim_hanja.text.tokens import SENTENCE_END_HASH, hash_tokens
+
+logger = logging.getLogger(__name__)
+TrimRule = Callable[[str, int, int], int]
+
+
+class TokenCounter:
+    """Counts of every token, and the spellings of irregular ones and those seen `floor` times."""
+
+    def __init__(self, floor: int, max_types: int | None, trim_rule: TrimRule | None) -> None:
+        self.words = self.sentences = 0
+        self._floor, self._max_types, self._trim_rule = max(floor, 1), max_types, trim_rule
+        self._index = KeyIndex()
+        self._counts = np.zeros(0, np.int64)
+        self._spellings: dict[int, str] = {}
+        self._spelled = np.zeros(0, bool)
+        self._prune_below = 1
+
+    def __len__(self) -> int:
+        return len(self._index)
+
+    def add(self, batch: Batch) -> None:
+        positions = np.flatnonzero(batch.hashes != SENTENCE_END_HASH)
+        hashes = batch.hashes[positions]
+        self.words += len(hashes)
+        self.sentences += len(batch.hashes) - len(hashes)
+        ids = self._index.add(hashes)
+        if len(self) > len(self._counts):
+            self._counts = np.pad(self._counts, (0, 2 * len(self) - len(self._counts)))
+            self._spelled = np.pad(self._spelled, (0, 2 * len(self) - len(self._spelled)))
+        np.add.at(self._counts, ids, 1)
+        wanted = (self._counts[ids] >= self._floor) | (hashes & np.uint64(1)).astype(bool)
+        new = np.flatnonzero(wanted & ~self._spelled[ids])
+        new_ids, first = np.unique(ids[new], return_index=True)
+        self._spelled[new_ids] = True
+        spellings = batch.tokens(positions[new[first]])
+        self._spellings.update(zip(new_ids.tolist(), spellings, strict=True))
+        if self._max_types and len(self) > self._max_types:
+            self._prune(self._max_types)
+
+    def counts(self, also: Iterable[str] = ()) -> dict[str, int]:
+        """The spelled tokens, those that they fold into and `also`, in order of appearance."""
+        others = list(also)
+        irregular = np.flatnonzero(self._index.keys & np.uint64(1)).tolist()
+        others += [plain_form(nfc(self._spellings[token_id])) for token_id in irregular]
+        found = self._index.find(hash_tokens(others)).tolist()
+        spellings = dict(zip(found, others, strict=True)) | self._spellings
+        ids = sorted(spellings.keys() - {-1})
+        return dict(zip(map(spellings.__getitem__, ids), self._counts[ids].tolist(), strict=True))
+
+    def _prune(self, max_types: int) -> None:
+        """Forget the rarest tokens, as gensim does for `max_vocab_size`."""
+        counts = self._counts[: len(self)]
+        excess = len(counts) - max_types
+        self._prune_below = max(self._prune_below, np.partition(counts, excess - 1)[excess - 1] + 1)
+        keep = counts >= self._prune_below
+        if self._trim_rule:
+            for token_id, token in self._spellings.items():
+                keep[token_id] = keep_vocab_item(
+                    token, counts[token_id], self._prune_below, self._trim_rule
+                )
+        logger.info("pruned %i tokens with count < %i", (~keep).sum(), self._prune_below)
+        new_ids = (np.cumsum(keep) - 1).tolist()
+        self._spellings = {
+            new_ids[old]: token for old, token in self._spellings.items() if keep[old]
+        }
+        self._counts, self._spelled = counts[keep], self._spelled[: len(keep)][keep]
+        kept, self._index = self._index.keys[keep], KeyIndex()
+        self._index.add(kept)

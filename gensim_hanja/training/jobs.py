@@ -1,0 +1,59 @@
+"""Turn batches of tokens into jobs for the loop: runs of word indices, cut at sentence ends."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.keyindex import KeyIndex
+from gensim_hanja.text.batches import Batch
+from gensim_hanja.text.tokens import MAX_TOKEN_LENGTH, SENTENCE_END_HASH, hash_tokens
+
+Job = NDArray[np.int32]
+UNKNOWN, SENTENCE_END = -1, -2
+
+
+class WordIndexer:
+    """Finds each token's word index by its hash, and remembers how irregular tokens resolve."""
+
+    def __init__(self, wv: HanjaKeyedVectors) -> None:
+        self._wv = wv
+        self._tokens = KeyIndex()
+        self._words = np.array([UNKNOWN], np.int32)  # The last entry answers for -1.
+        self._learn(np.array([SENTENCE_END_HASH], np.uint64), [SENTENCE_END])
+        known = {key: index for key, index in wv.key_to_index.items() if isinstance(key, str)}
+        known |= {plain: wv.get_index(plain) for plain in wv.homographs()}
+        self._learn(hash_tokens(known), list(known.values()))
+
+    def __call__(self, batch: Batch) -> Job:
+        ids = self._tokens.find(batch.hashes)
+        unseen = np.flatnonzero((ids < 0) & (batch.hashes & np.uint64(1)).astype(bool))
+        if len(unseen):
+            hashes, first = np.unique(batch.hashes[unseen], return_index=True)
+            self._learn(hashes, [self._resolve(token) for token in batch.tokens(unseen[first])])
+            ids[unseen] = self._tokens.find(batch.hashes[unseen])
+        return self._words[ids]
+
+    def _resolve(self, token: str) -> int:
+        return self._wv.training_index(token) if len(token) <= MAX_TOKEN_LENGTH else UNKNOWN
+
+    def _learn(self, hashes: NDArray[np.uint64], words: list[int]) -> None:
+        ids = self._tokens.add(hashes)
+        if len(self._tokens) >= len(self._words):
+            self._words = np.pad(self._words, (0, len(self._tokens)), constant_values=UNKNOWN)
+        self._words[ids] = words
+
+
+def cut_jobs(runs: Iterable[Job], size: int) -> Iterator[Job]:
+    """Jobs of at most `size` entries. The cuts do not depend on how `runs` were cut."""
+    pending = np.empty(0, np.int32)
+    for run in runs:
+        pending = np.concatenate([pending, run]) if len(pending) else run
+        while len(pending) > size:
+            ends = np.flatnonzero(pending[:size] == SENTENCE_END)
+            cut = ends[-1] + 1 if len(ends) else size
+            yield pending[:cut]
+            pending = pending[cut:]
+    if len(pending):
+        yield pending

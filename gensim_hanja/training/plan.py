@@ -1,0 +1,167 @@
+"""Check a model's arrays, and set up the loop's workers on them."""
+
+import os
+from typing import Any
+
+import numpy as np
+from gensim.models import FastText
+from numpy.typing import NDArray
+
+from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
+from gensim_hanja.rows import Floats, resized
+from gensim_hanja.training.sampling import alias_table
+
+MAX_WINDOW, MAX_NEGATIVE = 1_000_000, 10_000
+
+# Below this many words an epoch, setting up the word cache and row copies costs more than it saves.
+_LARGE_EPOCH = 1_000_000
+# A cached word is composed again within this many trained words, and this often an epoch.
+_STALEST, _FEWEST_REFRESHES, _LONGEST_PERIOD = 560_000, 25, 16
+# Copies of rows, and the updates that all threads together may hold back from each.
+_BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS, _UPDATES_HELD = 4000, 256, 64
+
+
+def check_settings(model: FastText) -> None:
+    if not model.hs and not model.negative:
+        raise ValueError("set hs=1 or a positive negative: with neither there is no training")
+    if not 1 <= model.window <= MAX_WINDOW:
+        raise ValueError(f"window must be from 1 to {MAX_WINDOW:,}, not {model.window}")
+    if not 0 <= model.negative <= MAX_NEGATIVE:
+        raise ValueError(f"negative must be from 0 to {MAX_NEGATIVE:,}, not {model.negative}")
+    if model.workers < 1:
+        raise ValueError(f"workers must be at least 1, not {model.workers}")
+    for name in ("alpha", "min_alpha", "sample"):
+        if not 0 <= (getattr(model, name) or 0) < np.inf:
+            raise ValueError(f"{name} must be a number from 0 up, not {getattr(model, name)}")
+
+
+def check_arrays(model: FastText) -> None:
+    """Refuse weights that cannot be trained, before anything is changed."""
+    for owner, name in _weight_arrays(model):
+        array = getattr(owner, name, None)
+        if not isinstance(array, np.ndarray):
+            raise ValueError(f"{name} is missing, so the model cannot be trained")
+        if not array.flags.writeable:
+            raise ValueError(f"{name} is read-only: load with mmap=None or 'c' to train on")
+        if array.dtype != np.float32 or array.shape[1:] != (model.wv.vector_size,):
+            raise ValueError(
+                f"{name} must be float32 with {model.wv.vector_size} columns, "
+                f"not {array.dtype} of shape {array.shape}"
+            )
+    needed = {
+        "vectors_ngrams": model.wv.table.rows.max(initial=-1) + 1,
+        "vectors_vocab": len(model.wv),
+    }
+    for name, count in needed.items():
+        if len(getattr(model.wv, name)) != count:
+            raise ValueError(f"{name} must have {count} rows, not {len(getattr(model.wv, name))}")
+
+
+def is_locked(model: FastText) -> bool:
+    return bool(
+        (model.wv.vectors_vocab_lockf != 1).any() or (model.wv.vectors_ngrams_lockf != 1).any()
+    )
+
+
+def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> list[Worker]:
+    """One worker a thread, for an epoch of about `epoch_words` raw words."""
+    wv = model.wv
+    check_arrays(model)
+    terms = wv.terms
+    for owner, name in _weight_arrays(model):
+        array = getattr(owner, name)
+        setattr(
+            owner, name, resized(array, len(array) if owner is wv else max(len(array), len(wv)))
+        )
+    for name, value, dtype in (("count", 1, np.int64), ("sample_int", 2**32 - 1, np.uint32)):
+        wv.expandos.setdefault(name, np.full(len(wv), value, dtype))
+    wv.allocate_vecattrs()
+    counts = np.maximum(wv.expandos["count"], 1).astype(np.float64)
+    keep = np.ascontiguousarray(wv.expandos["sample_int"], np.uint32)
+    uses = counts * keep / 2**32 * (epoch_words / counts.sum())  # Of each word in this epoch.
+
+    threads = min(model.workers, _processors())
+    is_large = epoch_words >= _LARGE_EPOCH
+    # A cached vector would drift away from rows that are locked.
+    periods = (
+        cache_periods(uses) if is_large and not is_locked(model) else np.ones(len(wv), np.int32)
+    )
+    none = busy_ngrams = busy_nodes = np.empty(0, np.intp)
+    if is_large and threads > 1:
+        row_uses = np.bincount(terms.rows, np.repeat(uses / periods, np.diff(terms.starts)))
+        busy_ngrams = np.argsort(-row_uses)[:_BUSY_NGRAM_ROWS]
+        busy_nodes = np.arange(len(wv) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
+    period = max(_UPDATES_HELD // threads, 2)
+    shared: dict[str, Any] = {
+        "word_locks": _locks(wv, "vectors_vocab"),
+        "ngram_locks": _locks(wv, "vectors_ngrams"),
+        "cache": WordCache(periods, wv.vector_size),
+        "terms": terms,
+        "keep": keep,
+        "negative": model.negative,
+        "aliases": alias_table(negative_weights(model)) if model.negative else None,
+        "paths": huffman_paths(model) if model.hs else None,
+        "skip_gram": model.sg,
+        "cbow_mean": model.cbow_mean,
+        "window": model.window,
+        "shrink_windows": model.shrink_windows,
+        "compute_loss": model.compute_loss,
+        "isa": isa,
+    }
+    return [
+        Worker(
+            word_rows=Table(wv.vectors_vocab, none, period),
+            ngram_rows=Table(wv.vectors_ngrams, busy_ngrams, period),
+            negative_rows=Table(model.syn1neg, none, period) if model.negative else None,
+            tree_rows=Table(model.syn1, busy_nodes, period) if model.hs else None,
+            **shared,
+        )
+        for _ in range(threads)
+    ]
+
+
+def cache_periods(uses: NDArray[np.float64]) -> NDArray[np.int32]:
+    """How many uses of each word may pass before it is composed again."""
+    refreshes = max(_FEWEST_REFRESHES, uses.sum() / _STALEST)
+    return np.clip(uses / refreshes, 1, _LONGEST_PERIOD).astype(np.int32)
+
+
+def negative_weights(model: FastText) -> NDArray[np.float64]:
+    logs = np.log(np.maximum(model.wv.expandos["count"], 1)) * model.ns_exponent
+    return np.exp(logs - logs.max())
+
+
+def huffman_paths(
+    model: FastText,
+) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]]:
+    """Each word's way down gensim's tree, as (starts, nodes, codes)."""
+    wv = model.wv
+    codes = wv.expandos.get("code")
+    if codes is None or not isinstance(codes[-1], np.ndarray):  # Not built, or words were added.
+        model.create_binary_tree()
+    nodes, codes = wv.expandos["point"], wv.expandos["code"]
+    starts = np.cumsum([0, *map(len, codes)], dtype=np.int64)
+    return starts, np.concatenate(nodes).astype(np.int32), np.concatenate(codes).astype(np.uint8)
+
+
+def _weight_arrays(model: FastText) -> list[tuple[Any, str]]:
+    outputs = [
+        (model, name) for name, used in (("syn1", model.hs), ("syn1neg", model.negative)) if used
+    ]
+    return [(model.wv, "vectors_vocab"), (model.wv, "vectors_ngrams"), *outputs]
+
+
+def _locks(wv: Any, name: str) -> Floats:
+    locks, rows = (
+        np.ascontiguousarray(getattr(wv, f"{name}_lockf"), np.float32),
+        len(getattr(wv, name)),
+    )
+    if locks.ndim == 1 and len(locks) and (locks == locks[0]).all():
+        return locks[:1]
+    if locks.shape != (rows,):
+        raise ValueError(f"{name}_lockf needs 1 factor, or one for each of {name}'s {rows} rows")
+    return locks
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
