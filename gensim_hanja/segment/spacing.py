@@ -26,8 +26,8 @@ from gensim_hanja.segment.spacing_rules import (
 # Line ends and tabs are structure: they stay, and the model never reads across them.
 _STRUCTURE = re.compile("([\t-\r\x1c-\x1f\x85\u2028\u2029]+)")
 _MOST_WORKERS = 8
-# How strongly a line's typed spaces count as evidence that it lacks none.
-TRUST_IN_TYPIST = 1.0
+# How strongly typed spaces count as evidence that a line lacks none; chosen on held-out text.
+_TRUST = 1.5
 
 
 @overload
@@ -148,10 +148,8 @@ def _decode(line: _Line, scores: np.ndarray, transitions: np.ndarray) -> list[in
     n_missing = len(starts) - 1 - line.n_typed_gaps
     if line.n_typed_gaps > 0 and n_missing > 0:
         # Someone who typed most of the spaces probably meant to leave out the rest.
-        chance_of_slip = n_missing / (n_missing + line.n_typed_gaps)
-        starts = best_starts(
-            scores, transitions, line.bias + TRUST_IN_TYPIST * math.log(chance_of_slip)
-        )
+        slip_rate = n_missing / (n_missing + line.n_typed_gaps)
+        starts = best_starts(scores, transitions, line.bias + _TRUST * math.log(slip_rate))
     return starts
 
 

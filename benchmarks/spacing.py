@@ -1,0 +1,109 @@
+"""Score and time `restore_spacing` beside Kiwi's `space`."""
+
+import argparse
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from kiwipiepy import Kiwi
+
+from gensim_hanja import restore_spacing
+from gensim_hanja.evaluation.segmentation import score_segmentation
+from gensim_hanja.text.reading import read_lines
+
+TIMED_LINES = 1000
+OUR_COMMAND = "from gensim_hanja.cli.space import space; space()"
+KIWI_COMMAND = (
+    "import sys, kiwipiepy; lines = open(sys.argv[1], encoding='utf-8').read().splitlines(); "
+    "print(*kiwipiepy.Kiwi().space(lines), sep='\\n')"
+)
+
+
+def f1(gold: list[str], predicted: list[str]) -> float:
+    return 100 * score_segmentation(map(str.split, gold), map(str.split, predicted)).f1
+
+
+def without_spaces(lines: list[str], share: float = 1) -> list[str]:
+    draw = random.Random(1).random
+    return ["".join(c for c in line if c != " " or draw() >= share) for line in lines]
+
+
+def accuracy(paths: list[Path], kiwi: Kiwi) -> None:
+    print("file\tspaces removed\tinput F1\trestore_spacing F1\tKiwi F1")
+    for path in paths:
+        gold = [line for line in read_lines(path) if line.strip()]
+        for share in (1, 0.3, 0):
+            lines = without_spaces(gold, share)
+            outputs = (lines, restore_spacing(lines), list(kiwi.space(lines)))
+            figures = (f"{f1(gold, output):.2f}" for output in outputs)
+            print(path.name, f"{share:.0%}", *figures, sep="\t", flush=True)
+
+
+def compare(title: str, n_characters: int, *calls: Callable[[], object], repeats: int = 3) -> None:
+    best = [float("inf")] * len(calls)
+    for _ in range(repeats):
+        for i, call in enumerate(calls):
+            started = time.perf_counter()
+            call()
+            best[i] = min(best[i], time.perf_counter() - started)
+    ours, theirs = (n_characters / seconds for seconds in best)
+    print(f"{title}\t{ours:,.0f}\t{theirs:,.0f}\t{ours / theirs:.1f}x", flush=True)
+
+
+def speed(path: Path, kiwi: Kiwi) -> None:
+    lines = without_spaces(list(read_lines(path))[:TIMED_LINES])
+    document, size, serial_kiwi = "".join(lines), sum(map(len, lines)), Kiwi(num_workers=1)
+    print("characters a second\trestore_spacing\tKiwi\tratio")
+    compare(
+        "a call for each sentence",
+        size,
+        lambda: [restore_spacing(line) for line in lines],
+        lambda: [kiwi.space(line) for line in lines],
+    )
+    compare(
+        "a list, one thread",
+        size,
+        lambda: restore_spacing(lines, workers=1),
+        lambda: list(serial_kiwi.space(lines)),
+    )
+    compare(
+        "a list, all cores", size, lambda: restore_spacing(lines), lambda: list(kiwi.space(lines))
+    )
+    compare(
+        "one long string", size, lambda: restore_spacing(document), lambda: kiwi.space(document)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "unspaced.txt")
+        file.write_text("\n".join(lines), encoding="utf-8")
+
+        def command(code: str) -> Callable[[], object]:
+            arguments = [sys.executable, "-X", "utf8", "-c", code, file]
+            return lambda: subprocess.run(arguments, check=True, capture_output=True)
+
+        compare("a command, start-up included", size, command(OUR_COMMAND), command(KIWI_COMMAND))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="folder with segmentation/ and eval/")
+    parser.add_argument("--only", choices=["accuracy", "speed"])
+    args = parser.parse_args()
+    tests = [args.data / f"segmentation/ko_{name}_space.test.txt" for name in ("klue", "kaist")]
+    kiwi = Kiwi()
+    if args.only != "accuracy":
+        speed(tests[0], kiwi)
+    if args.only != "speed":
+        with tempfile.TemporaryDirectory() as folder:
+            # Translated captions, news and forum posts: a source that training never drew on.
+            rows = list(read_lines(args.data / "eval/korsts_dev.tsv"))[1:]
+            korsts = Path(folder, "korsts.txt")
+            korsts.write_text("\n".join(row.split("\t")[5] for row in rows), encoding="utf-8")
+            accuracy([*tests, korsts], kiwi)
+
+
+if __name__ == "__main__":
+    main()
