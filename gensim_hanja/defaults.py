@@ -63,5 +63,5 @@ def make_extractor(
 def _filled(given: Lengths, default: tuple[int, int]) -> tuple[int, int]:
     low, high = given
     if low is None:
-        low = min(default[0], high) if high else default[0]
+        low = min(default[0], high) if high and high > 0 else default[0]
     return low, max(default[1], low) if high is None else high

@@ -116,14 +116,17 @@ cdef class WordCache:
     Parameters
     ----------
     periods : (words,) how many uses pass before a word is composed again; 1 leaves it out.
+    shares : how much of a cached word's change each n-gram row takes, or one share for all.
     size : the vector size
     """
 
     cdef const int32_t[::1] words, periods, slot_of
     cdef int32_t[::1] uses_left
+    cdef const float[::1] shares
     cdef float[:, ::1] vectors, bases  # Each vector now, and as it was composed.
 
-    def __init__(self, periods, size):
+    def __init__(self, periods, shares, size):
+        self.shares = shares
         words = np.flatnonzero(periods > 1).astype(np.int32)
         slot_of = np.full(len(periods), -1, np.int32)
         slot_of[words] = np.arange(len(words))
@@ -311,7 +314,7 @@ cdef class Worker:
         cdef float* change = self.slot(position)
         self.simd.add_scaled(change, &self.entered[position % self.ring_size, 0], -1, self.width)
         if held < 0:
-            self.distribute(word, change)
+            self.distribute(word, change, False)
         else:
             self.simd.add_scaled(&self.cache.vectors[held, 0], change, 1, self.width)
 
@@ -319,7 +322,7 @@ cdef class Worker:
         """Pass what a cached vector has learnt on to the word's rows."""
         memcpy(change, &self.cache.vectors[held, 0], self.width * sizeof(float))
         self.simd.add_scaled(change, &self.cache.bases[held, 0], -1, self.width)
-        self.distribute(self.cache.words[held], change)
+        self.distribute(self.cache.words[held], change, True)
 
     cdef void compose(self, int32_t word, float* vector) noexcept nogil:
         cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
@@ -331,15 +334,17 @@ cdef class Worker:
         memset(vector, 0, self.width * sizeof(float))
         self.simd.gather(vector, <float**>&self.addresses[0], &self.factors[0], count + 1, self.width)
 
-    cdef void distribute(self, int32_t word, const float* change) noexcept nogil:
+    cdef void distribute(self, int32_t word, const float* change, bint late) noexcept nogil:
         cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
         cdef int32_t row
         for k in range(count):
             row = self.term_rows[first + k]
             self.addresses[k] = <uintptr_t>self.ngram_rows.row(row)
-            self.factors[k] = self.term_steps[first + k] * lock_of(self.ngram_locks, row)
+            self.factors[k] = self.term_steps[first + k] * factor_of(self.ngram_locks, row)
+            if late:
+                self.factors[k] *= factor_of(self.cache.shares, row)
         self.addresses[count] = <uintptr_t>self.word_rows.row(word)
-        self.factors[count] = self.own_steps[word] * lock_of(self.word_locks, word)
+        self.factors[count] = self.own_steps[word] * factor_of(self.word_locks, word)
         self.simd.scatter(change, <float**>&self.addresses[0], &self.factors[0], count + 1, self.width)
         for k in range(count):
             self.ngram_rows.count_update(self.term_rows[first + k])
@@ -511,5 +516,5 @@ cdef class Worker:
                 self.likelihood = 1
 
 
-cdef inline float lock_of(const float[::1] locks, int32_t row) noexcept nogil:
-    return locks[row if locks.shape[0] > 1 else 0]
+cdef inline float factor_of(const float[::1] factors, int32_t row) noexcept nogil:
+    return factors[row if factors.shape[0] > 1 else 0]

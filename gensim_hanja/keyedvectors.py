@@ -8,10 +8,11 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
 
 from gensim_hanja import conversion, defaults
+from gensim_hanja.explanation import Contribution, explain
 from gensim_hanja.files import FilePath, draft_of
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import read_facebook, write_facebook
-from gensim_hanja.rows import Floats
+from gensim_hanja.rows import TINY, Floats
 from gensim_hanja.subwords.features import Subwords, nfc, plain_form
 from gensim_hanja.subwords.table import NgramTable
 from gensim_hanja.weights import SubwordWeights
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 Self = TypeVar("Self", bound="HanjaKeyedVectors")
 Key = str | int | np.integer
-_TINY = np.finfo(np.float32).tiny
 
 
 class HanjaKeyedVectors(SubwordWeights):
@@ -84,7 +84,7 @@ class HanjaKeyedVectors(SubwordWeights):
         index = self.key_to_index.get(word)
         if index is None and (index := self.get_index(word, -1)) < 0:
             vector = self.compose_unknown([self._composable(word)])[0]
-            return vector / max(np.linalg.norm(vector), _TINY) if norm else vector
+            return vector / max(np.linalg.norm(vector), TINY) if norm else vector
         vector = self.vectors[index]
         if norm:
             self.fill_norms()
@@ -101,8 +101,20 @@ class HanjaKeyedVectors(SubwordWeights):
 
     def subwords(self, word: str) -> Subwords:
         """The word's n-grams, as `.char`, `.jamo` and `.hanja`."""
+        return self.extractor.subwords(self.spelling_of(word))
+
+    def spelling_of(self, word: str) -> str:
+        """The key that a word stands for, or the word in NFC."""
         index = self.get_index(word, -1)
-        return self.extractor.subwords(self.index_to_key[index] if index >= 0 else nfc(word))
+        return str(self.index_to_key[index]) if index >= 0 else nfc(word)
+
+    def explain(self, word: str, other: str | None = None) -> list[Contribution]:
+        """What each n-gram of `word` adds to its cosine with `other`, or with itself."""
+        return explain(self, word, other)
+
+    def require_vector(self, word: str) -> None:
+        if word not in self or not self[word].any():
+            raise ValueError(f"the model knows neither {word!r} nor any of its n-grams")
 
     def senses(self, word: str) -> list[str]:
         """A homograph's sense keys, most frequent first; empty for any other word."""
@@ -152,16 +164,21 @@ class HanjaKeyedVectors(SubwordWeights):
 
     # Comparing words
 
+    def neighbours(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
+        """As `most_similar`, but refuses a word whose neighbours would be arbitrary."""
+        self.require_vector(word)
+        return self.most_similar(word, topn=topn)
+
     def fill_norms(self, force: bool = False) -> None:
         """As in gensim, but a zero vector gets a tiny norm, so that its cosines are 0."""
         if self.norms is None or force:
             squares = np.einsum("ij,ij->i", self.vectors, self.vectors)
-            self.norms = np.maximum(np.sqrt(squares), _TINY)
+            self.norms = np.maximum(np.sqrt(squares), TINY)
 
     @staticmethod
     def cosine_similarities(vector_1: Floats, vectors_all: Floats) -> Floats:
         norms = np.linalg.norm(vector_1) * np.linalg.norm(vectors_all, axis=1)
-        return np.dot(vectors_all, vector_1) / np.maximum(norms, _TINY)
+        return np.dot(vectors_all, vector_1) / np.maximum(norms, TINY)
 
     def distances(self, word_or_vector: Any, other_words: Iterable[Key] = ()) -> Floats:
         """As in gensim, but `other_words` may be unknown too."""

@@ -64,6 +64,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
     ['<學', '<學校']
     """
 
+    resume_point: dict[str, Any]  # Only in a checkpoint.
     alpha: float
     min_alpha: float
 

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+TINY = np.finfo(np.float32).tiny
 _LINE = 16  # Floats in a cache line.
 
 
@@ -63,3 +64,8 @@ def row_ranges(matrix: NDArray) -> list[slice]:
     """Runs of rows that are short enough for their temporaries to stay in the cache."""
     step = max(1, (1 << 18) // max(1, matrix.shape[1]))
     return [slice(start, min(start + step, len(matrix))) for start in range(0, len(matrix), step)]
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    """A copy whose rows have length 1, or stay zero."""
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), TINY)

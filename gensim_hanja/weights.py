@@ -20,6 +20,7 @@ from gensim_hanja.subwords.table import NEW, NgramTable, Terms
 from gensim_hanja.subwords.transform import Transform
 
 MAX_VECTOR_SIZE = 100_000
+_LARGEST_WEIGHT = 1e4  # Trained vectors have entries near 1.
 Self = TypeVar("Self", bound="SubwordWeights")
 
 
@@ -262,8 +263,8 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         vectors = np.multiply(own, terms.own_weights[:, None], order="C")
         table = np.asarray(self.vectors_ngrams, np.float32)
         add_rows(vectors, terms.starts, terms.rows, terms.weights, table)
-        if not np.isfinite(np.vdot(vectors, vectors)):
-            raise FloatingPointError("the weights hold NaN or infinity: training diverged")
+        if not np.vdot(vectors, vectors) <= _LARGEST_WEIGHT**2 * vectors.size:
+            raise FloatingPointError("the weights are NaN or huge: training diverged")
         return vectors
 
     def transformed(self, composed: Floats) -> Floats:

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from gensim_hanja.cli import annotate, segment, space, train, vectors
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -21,6 +23,13 @@ class _Commands(click.Group):
 @click.version_option(package_name="gensim-hanja")
 def commands() -> None:
     """Korean word vectors with jamo and Hanja n-grams."""
+
+
+for command in (
+    train.train, vectors.similar, vectors.explain, vectors.plot, vectors.evaluate, vectors.export,
+    annotate.annotate, space.space, segment.segment,
+):  # fmt: skip
+    commands.add_command(command)
 
 
 def main() -> None:

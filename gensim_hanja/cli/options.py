@@ -10,3 +10,14 @@ encoding = click.option(
 filter_input = click.argument(
     "file", default="-", type=click.Path(exists=True, dir_okay=False, allow_dash=True)
 )
+model = click.argument("model", type=EXISTING_FILE)
+output = click.option("-o", "--output", required=True, help="The file to write.")
+
+
+def _as_typed(ctx: click.Context, param: click.Parameter, word: str | None) -> str | None:
+    """Under an ASCII locale, Python leaves an argument's UTF-8 bytes as surrogates."""
+    return word and word.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+word = click.argument("word", callback=_as_typed)
+other_word = click.argument("other", required=False, callback=_as_typed)

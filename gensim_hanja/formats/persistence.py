@@ -19,7 +19,7 @@ from gensim_hanja.formats.facebook import FACEBOOK_MAGIC
 from gensim_hanja.formats.unpickling import ModelUnpickler, RefusedError
 
 PATH_TYPES = (str, os.PathLike)
-_WORD2VEC_HEADER = re.compile(rb"(\xef\xbb\xbf)?\d+ \d+ ?\r?\n")
+WORD2VEC_HEADER = re.compile(rb"(\xef\xbb\xbf)?\d+ \d+ ?\r?\n")
 
 
 class Persistent(SaveLoad):
@@ -64,7 +64,9 @@ class Persistent(SaveLoad):
         pass
 
 
-def load(path: FilePath, mmap: str | None = None) -> FastText | FastTextKeyedVectors:
+def load(
+    path: FilePath, mmap: str | None, kinds: tuple[type, ...] = (FastText, FastTextKeyedVectors)
+) -> Any:
     """Open one of our files or a stock gensim one, running no code from it."""
     if mmap not in (None, "r", "c", "r+"):
         raise ValueError(f"mmap must be None, 'r', 'c' or 'r+', not {mmap!r}")
@@ -82,7 +84,7 @@ def load(path: FilePath, mmap: str | None = None) -> FastText | FastTextKeyedVec
         raise ValueError(_describe_refusal(name, error.name)) from None
     except (EOFError, pickle.UnpicklingError, zlib.error, lzma.LZMAError) as error:
         raise ValueError(f"{name} is truncated or damaged: {error}") from error
-    if not isinstance(loaded, FastText | FastTextKeyedVectors):
+    if not isinstance(loaded, kinds):
         kind = type(loaded).__name__
         loader = f"; open it with {kind}.load" if isinstance(loaded, SaveLoad) else ""
         raise ValueError(f"{name} holds a {kind}, not a FastText model{loader}")
@@ -114,7 +116,7 @@ def _refuse_side_pickles(loaded: object) -> None:
 def _describe_foreign(name: str, head: bytes) -> str:
     if head.startswith(FACEBOOK_MAGIC):
         return f"{name} is a Facebook fastText file; open it with HanjaFastText.from_facebook"
-    if _WORD2VEC_HEADER.match(head):
+    if WORD2VEC_HEADER.match(head):
         return f"{name} is a word2vec file; open it with KeyedVectors.load_word2vec_format"
     return f"{name} is not a gensim-hanja or gensim model" + ("" if head else ": it is empty")
 

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
+from gensim.models import KeyedVectors
 
 from gensim_hanja.files import FilePath, open_binary
 from gensim_hanja.rows import Floats
@@ -15,7 +16,15 @@ _MAX_LINE = 1 << 22
 _BLOCK_BYTES = 1 << 20
 
 
-def read_word2vec(path: FilePath, wanted: Container[str]) -> dict[str, Floats]:
+def load_word2vec(path: FilePath) -> KeyedVectors:
+    """All of a file, whether it is text or binary."""
+    entries = read_word2vec(path, None)
+    wv = KeyedVectors(len(next(iter(entries.values()), ())))
+    wv.add_vectors(list(entries), list(entries.values()))
+    return wv
+
+
+def read_word2vec(path: FilePath, wanted: Container[str] | None) -> dict[str, Floats]:
     """The first vector of each wanted word. A text file may lack its header, as GloVe's do."""
     try:
         with open_binary(path) as stream:
@@ -27,7 +36,7 @@ def read_word2vec(path: FilePath, wanted: Container[str]) -> dict[str, Floats]:
         raise ValueError(f"{os.fspath(path)} is not a whole word2vec file: {error}") from error
 
 
-def _entries(stream: BinaryIO, wanted: Container[str]) -> Iterator[tuple[str, Floats]]:
+def _entries(stream: BinaryIO, wanted: Container[str] | None) -> Iterator[tuple[str, Floats]]:
     first = stream.readline(_MAX_LINE).removeprefix(b"\xef\xbb\xbf")
     fields = first.split()
     if len(fields) != 2 or not all(field.isdigit() for field in fields):
@@ -51,12 +60,12 @@ def _is_text_entry(line: bytes, size: int) -> bool:
 
 
 def _text_entries(
-    lines: Iterator[bytes], count: int, size: int, wanted: Container[str]
+    lines: Iterator[bytes], count: int, size: int, wanted: Container[str] | None
 ) -> Iterator[tuple[str, Floats]]:
     number = 0
     for number, line in enumerate(filter(bytes.strip, lines), 1):
         word = line.split(None, 1)[0].decode("utf-8", "replace")
-        if word in wanted:
+        if wanted is None or word in wanted:
             numbers = line.split()[1:]
             if len(numbers) < size:
                 raise ValueError(f"entry {number} has {len(numbers)} numbers, not {size}")
@@ -67,7 +76,7 @@ def _text_entries(
 
 
 def _binary_entries(
-    data: bytes, stream: BinaryIO, count: int, size: int, wanted: Container[str]
+    data: bytes, stream: BinaryIO, count: int, size: int, wanted: Container[str] | None
 ) -> Iterator[tuple[str, Floats]]:
     at = 0
     for number in range(count):
@@ -76,6 +85,6 @@ def _binary_entries(
                 raise ValueError(f"it ends after {number} of {count} vectors")
             data, at = data[at:] + more, 0
         word = data[at:space].lstrip(b"\n").decode("utf-8", "replace")
-        if word in wanted:
+        if wanted is None or word in wanted:
             yield word, np.frombuffer(data, "<f4", size, space + 1).copy()
         at = space + 1 + 4 * size

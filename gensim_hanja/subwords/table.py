@@ -16,6 +16,9 @@ from gensim_hanja.rows import Floats
 from gensim_hanja.subwords.ngrams import LEVEL_SHIFT, Ngrams
 
 NEW = -1
+# Changes reach a row some positions late. A row that thousands of words push at full strength
+# would swing, so its step shrinks with the square root of their number beyond this.
+_FULL_STEP_WORDS = 20
 
 
 class Terms(NamedTuple):
@@ -103,7 +106,9 @@ class NgramTable:
         merged = sparse.csr_array((values, rows, starts), (len(starts) - 1, len(members)))
         merged.sum_duplicates()
         starts, weights = merged.indptr.astype(np.int64), merged.data.real.copy()
-        steps = merged.data.imag / members[merged.indices]
+        sharers = np.bincount(merged.indices, minlength=len(members)).clip(_FULL_STEP_WORDS)
+        damping = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32)
+        steps = merged.data.imag * (damping / np.maximum(members, 1))[merged.indices]
         # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
         own_steps = 1 / np.maximum(own_weights + segment_sums(weights * steps, starts), 1)
         steps *= np.repeat(own_steps, np.diff(starts))

@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 
 from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
 from gensim_hanja.rows import Floats, resized
+from gensim_hanja.training.caching import cache_periods, late_shares, row_totals
 from gensim_hanja.training.sampling import alias_table
 
 MAX_WINDOW, MAX_NEGATIVE = 1_000_000, 10_000
 
 # Below this many words an epoch, setting up the word cache and row copies costs more than it saves.
 _LARGE_EPOCH = 1_000_000
-# A cached word is composed again within this many trained words, and this often an epoch.
-_STALEST, _FEWEST_REFRESHES, _LONGEST_PERIOD = 560_000, 25, 16
 # Copies of rows, and the updates that all threads together may hold back from each.
 _BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS, _UPDATES_HELD = 4000, 256, 64
 
@@ -80,22 +79,23 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
     keep = np.ascontiguousarray(wv.expandos["sample_int"], np.uint32)
     uses = counts * keep / 2**32 * (epoch_words / counts.sum())  # Of each word in this epoch.
 
-    threads = min(model.workers, _processors())
+    threads = min(model.workers, processors())
     is_large = epoch_words >= _LARGE_EPOCH
     # A cached vector would drift away from rows that are locked.
     periods = (
         cache_periods(uses) if is_large and not is_locked(model) else np.ones(len(wv), np.int32)
     )
+    shares = late_shares(terms, uses, periods) if periods.max() > 1 else np.ones(1, np.float32)
     none = busy_ngrams = busy_nodes = np.empty(0, np.intp)
     if is_large and threads > 1:
-        row_uses = np.bincount(terms.rows, np.repeat(uses / periods, np.diff(terms.starts)))
-        busy_ngrams = np.argsort(-row_uses)[:_BUSY_NGRAM_ROWS]
+        row_uses = row_totals(terms, uses / periods)
+        busy_ngrams = np.argsort(-row_uses)[: min(_BUSY_NGRAM_ROWS, len(wv.vectors_ngrams))]
         busy_nodes = np.arange(len(wv) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
     period = max(_UPDATES_HELD // threads, 2)
     shared: dict[str, Any] = {
         "word_locks": _locks(wv, "vectors_vocab"),
         "ngram_locks": _locks(wv, "vectors_ngrams"),
-        "cache": WordCache(periods, wv.vector_size),
+        "cache": WordCache(periods, shares, wv.vector_size),
         "terms": terms,
         "keep": keep,
         "negative": model.negative,
@@ -118,12 +118,6 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
         )
         for _ in range(threads)
     ]
-
-
-def cache_periods(uses: NDArray[np.float64]) -> NDArray[np.int32]:
-    """How many uses of each word may pass before it is composed again."""
-    refreshes = max(_FEWEST_REFRESHES, uses.sum() / _STALEST)
-    return np.clip(uses / refreshes, 1, _LONGEST_PERIOD).astype(np.int32)
 
 
 def negative_weights(model: FastText) -> NDArray[np.float64]:
@@ -163,5 +157,5 @@ def _locks(wv: Any, name: str) -> Floats:
     return locks
 
 
-def _processors() -> int:
+def processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

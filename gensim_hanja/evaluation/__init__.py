@@ -1,0 +1,25 @@
+"""Scores for word vectors, Hanja tagging and segmentation."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gensim_hanja.evaluation.analogy import evaluate_analogies
+    from gensim_hanja.evaluation.report import evaluate
+    from gensim_hanja.evaluation.similarity import evaluate_sentences, evaluate_similarity
+
+__all__ = ["evaluate", "evaluate_analogies", "evaluate_sentences", "evaluate_similarity"]
+
+# These need gensim, which the segmenter's and the tagger's scores do not.
+_MODULES = {
+    "evaluate": "report",
+    "evaluate_analogies": "analogy",
+    "evaluate_sentences": "similarity",
+    "evaluate_similarity": "similarity",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,137 @@
+"""The training arithmetic in plain NumPy, with one row for every n-gram."""
+
+from collections import Counter
+
+import numpy as np
+from scipy.special import expit
+
+from gensim_hanja.training.plan import huffman_paths, negative_weights
+from gensim_hanja.training.sampling import alias_table
+
+MASK = 2**64 - 1
+
+
+def random_numbers(state):
+    """SplitMix64."""
+    while True:
+        value = state = (state + 0x9E3779B97F4A7C15) & MASK
+        value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & MASK
+        value = (value ^ value >> 27) * 0x94D049BB133111EB & MASK
+        yield value ^ value >> 31
+
+
+class Reference:
+    def __init__(self, model, periods, late_shares):
+        self.model, wv = model, model.wv
+        self.own = wv.vectors_vocab.astype(float)
+        self.outputs = {n: getattr(model, n).astype(float) for n in ("syn1", "syn1neg") if hasattr(model, n)}
+        self.rows, self.locks, self.late_shares, self.ngrams = {}, {}, {}, []
+        for word, rows in zip(wv.index_to_key, wv.buckets_word, strict=True):
+            named = [(level, text) for level, texts in enumerate(wv.subwords(word)) for text in texts]
+            self.ngrams.append(Counter(named))
+            for ngram, row in zip(named, rows, strict=True):
+                self.rows[ngram] = wv.vectors_ngrams[row].astype(float)
+                self.late_shares[ngram] = late_shares[row]
+                self.locks[ngram] = wv.vectors_ngrams_lockf[row % len(wv.vectors_ngrams_lockf)]
+        self.sharers = Counter(ngram for ngrams in self.ngrams for ngram in ngrams)
+        self.periods, self.cache, self.loss = periods, {}, 0.0
+
+    def weights(self, word):
+        weights = {g: self.model.wv.table.weights[g[0]] * n for g, n in self.ngrams[word].items()}
+        divisor = 1 + sum(weights.values())
+        return 1 / divisor, {ngram: weight / divisor for ngram, weight in weights.items()}
+
+    def compose(self, word):
+        own, weights = self.weights(word)
+        return own * self.own[word] + sum(weight * self.rows[g] for g, weight in weights.items())
+
+    def distribute(self, word, change):
+        own, weights = self.weights(word)
+        steps = {g: n * min(1, (20 / self.sharers[g]) ** 0.5) for g, n in self.ngrams[word].items()}
+        change = change / max(1, own + sum(weights[g] * steps[g] for g in steps))
+        locks = self.model.wv.vectors_vocab_lockf
+        self.own[word] += change * locks[word % len(locks)]
+        for ngram, step in steps.items():
+            late = self.late_shares[ngram] if self.periods[word] > 1 else 1
+            self.rows[ngram] += change * step * self.locks[ngram] * late
+
+    def enter(self, word):
+        if self.periods[word] == 1:
+            return self.compose(word)
+        if word not in self.cache or not self.cache[word]["left"]:
+            self.settle(word)
+            vector = self.compose(word)
+            self.cache[word] = {"vector": vector, "base": vector.copy(), "left": self.periods[word]}
+        self.cache[word]["left"] -= 1
+        return self.cache[word]["vector"].copy()
+
+    def leave(self, word, change):
+        if self.periods[word] == 1:
+            self.distribute(word, change)
+        else:
+            self.cache[word]["vector"] += change
+
+    def settle(self, word):
+        if held := self.cache.pop(word, None):
+            self.distribute(word, held["vector"] - held["base"])
+
+    def predict(self, inputs, word, negatives, alpha):
+        """Train `inputs` in place, against six outputs at a time."""
+        targets = {}
+        if self.model.hs:
+            starts, nodes, codes = huffman_paths(self.model)
+            path = slice(starts[word], starts[word + 1])
+            targets["syn1"] = list(zip(nodes[path], 1 - codes[path], strict=True))
+        if self.model.negative:
+            targets["syn1neg"] = [(word, 1)] + [(other, 0) for other in negatives if other != word]
+        for name, pairs in targets.items():
+            for start in range(0, len(pairs), 6):
+                rows, labels = np.array(pairs[start : start + 6]).T
+                outputs = self.outputs[name][rows]
+                chances = expit(inputs @ outputs.T)
+                self.loss -= np.log(np.where(labels, chances, 1 - chances)).sum()
+                steps = (labels - chances) * alpha
+                np.add.at(self.outputs[name], rows, steps.T @ inputs)
+                inputs += steps @ outputs
+
+    def train(self, sentences, first_alpha, last_alpha, seed):
+        model, random = self.model, random_numbers(seed)
+        keep, aliases = model.wv.expandos["sample_int"], alias_table(negative_weights(model))
+
+        def draw():
+            numbers = [next(random) for _ in range(model.negative)]
+            columns = [(number >> 32) * len(aliases) >> 32 for number in numbers]
+            return [
+                column if number % 2**32 < aliases[column, 0] else aliases[column, 1]
+                for number, column in zip(numbers, columns, strict=True)
+            ]
+
+        sentences = [[w for w in words if next(random) >> 32 <= keep[w]] for words in sentences]
+        total, done, negatives = sum(map(len, sentences)), 0, [draw(), draw()]
+        for words in sentences:
+            ring, entered = np.zeros((2, len(words), model.vector_size))
+            waiting = list(range(len(words)))
+            for centre, word in enumerate(words):
+                while waiting and waiting[0] <= centre + model.window:
+                    at = waiting.pop(0)
+                    ring[at] = entered[at] = self.enter(words[at])
+                negatives.append(draw())
+                alpha = first_alpha + (last_alpha - first_alpha) * done / total
+                reach = 1 + ((next(random) >> 32) * model.window >> 32) if model.shrink_windows else model.window
+                window = [at for at in range(len(words)) if 0 < abs(at - centre) <= reach]
+                for start in range(0, len(window), 16) if model.sg else ():
+                    inputs = ring[window[start : start + 16]]
+                    self.predict(inputs, word, negatives[done], alpha)
+                    ring[window[start : start + 16]] = inputs
+                if window and not model.sg:
+                    bag = ring[window].sum(axis=0, keepdims=True) / (len(window) if model.cbow_mean else 1)
+                    before = bag.copy()
+                    self.predict(bag, word, negatives[done], alpha)
+                    ring[window] += (bag - before) / (1 if model.cbow_mean else len(window))
+                done += 1
+                last = len(words) if centre + 1 == len(words) else centre + 1 - model.window
+                for at in range(max(centre - model.window, 0), last):
+                    self.leave(words[at], ring[at] - entered[at])
+        for word in sorted(self.cache):
+            self.settle(word)
+        return total
