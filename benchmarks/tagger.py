@@ -70,9 +70,8 @@ def report_speed(tagger: HanjaTagger, paragraphs: list[str]) -> None:
     print(f"WordReader.runs  {1e6 * seconds(tagger.reader.runs, tokens) / len(tokens):.2f} µs")
     arrays = tagger.reader.to_arrays()
     size = sum(array.nbytes for array in arrays.values())
-    print(
-        f"reader arrays  {size / 1e6:.2f} MB, {1e3 * seconds(WordReader.from_arrays, [arrays]):.0f} ms"
-    )
+    load = seconds(WordReader.from_arrays, [arrays])
+    print(f"reader arrays  {size / 1e6:.2f} MB, opened in {1e3 * load:.0f} ms")
     load = float(subprocess.check_output([sys.executable, "-c", _LOAD]))
     size = sum(path.stat().st_size for path in DATA.iterdir())
     print(f"shipped data  {size / 1e6:.1f} MB, loaded in {load:.2f} s")

@@ -146,6 +146,7 @@ cdef class Search:
         """Follow the character at `place` from `node`: a Hanja by each of its sounds."""
         cdef uint32_t character = lattice.text[place]
         cdef Py_ssize_t first, row, earlier
+        cdef int32_t child
         if not is_hanja(character):
             return self._visit(lattice, start, place + 1, self.trie.child(node, character), written)
         first = row = self._first_form(character)
@@ -154,9 +155,8 @@ cdef class Search:
             while self.forms[earlier, SYLLABLE] != self.forms[row, SYLLABLE]:
                 earlier += 1
             if earlier == row:
-                self._visit(
-                    lattice, start, place + 1, self.trie.child(node, self.forms[row, SYLLABLE]), True
-                )
+                child = self.trie.child(node, self.forms[row, SYLLABLE])
+                self._visit(lattice, start, place + 1, child, True)
             row += 1
         return 0
 

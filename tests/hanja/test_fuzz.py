@@ -12,8 +12,12 @@ from gensim_hanja.hanja.context import ContextModel
 from gensim_hanja.hanja.notation import HANJA_RUN, parse_inline
 from gensim_hanja.hanja.reader import WordReader
 
+WORDS = "학교 사기 를 이 의 수 했다 적 조선 왕조 3 a ㅋ"
+HANJA = "學校 学 后 樂 \uf90a 𠀀 (詐欺) (學)"
 FRAGMENTS = [
-    *"학교 사기 를 이 의 수 했다 적 조선 왕조 學校 学 后 樂 \uf90a 𠀀 (詐欺) (學) ( ) , _ 3 a ㅋ".split(),
+    *WORDS.split(),
+    *HANJA.split(),
+    *"(),_",
     *[" ", " ", "\n", "\t", "\0", "\ud800", "\udfff", "\uffff", "\U0010ffff", "\u3000"],
     *["\u1112", "\u1161", "\u11a8", "\u1112\u1161\u11a8", "\u0301"],
 ]

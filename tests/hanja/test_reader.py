@@ -29,6 +29,8 @@ READINGS = {
     "대한민국_임시정부": "大韓民國 臨時 政府",
 }
 NATIVE = "사랑을 하나가 나라의 우리는 서울에서 컴퓨터를 플레인스 ㅠㅠ 빨라요🎉 BTS는"
+CONVERTED = "学校:學校 清:淸 教育:敎育 头发:頭髮 发展:發展 以后:以後 干燥:乾燥 a学:a學"
+ALREADY_KOREAN = "皇后:皇后 后:后 干:干"
 BARE_PARTICLES = "이 가 은 는 의 도 만 과 고 에서 부터"
 
 
@@ -75,10 +77,7 @@ def test_written_hanja_are_kept(reader, token, runs):
     assert reader.runs(token) == runs
 
 
-@pytest.mark.parametrize(
-    "pair",
-    "学校:學校 清:淸 教育:敎育 头发:頭髮 发展:發展 以后:以後 皇后:皇后 后:后 干:干 干燥:乾燥 a学:a學".split(),
-)
+@pytest.mark.parametrize("pair", [*CONVERTED.split(), *ALREADY_KOREAN.split()])
 def test_simplified_forms_are_converted_by_word(reader, pair):
     written, korean = pair.split(":")
     assert reader.canonical(written) == korean

@@ -13,9 +13,10 @@ import numpy as np
 
 from gensim_hanja.hanja.lexicon import DATA
 from gensim_hanja.hanja.reader import WordReader
-from tools.lexicon import context, corpora, entries, sources, vectors
+from tools.lexicon import context, entries, sources, vectors
 from tools.lexicon.analysis import analyse
 from tools.lexicon.characters import Characters
+from tools.lexicon.corpora import GENRES, Corpora
 from tools.lexicon.glosses import glossed_paragraphs
 from tools.lexicon.grammar import Grammar
 from tools.lexicon.homographs import Homographs, compounds
@@ -48,11 +49,15 @@ def main(packages: Path, data: Path, output: Path, cache: Path | None, hold_out_
             path.write_bytes(pickle.dumps(compute()))
         return pickle.loads(path.read_bytes())
 
-    headwords = step("dictionary", lambda: sources.read_dictionary(packages))
+    corpora = Corpora(data)
+    headwords = [
+        headword._replace(definitions=tuple(corpora.allowed(headword.definitions)))
+        for headword in step("dictionary", lambda: sources.read_dictionary(packages))
+    ]
     libhangul = sources.read_libhangul(packages)
     origins = "".join(headword.origin for headword in headwords if headword.is_basic)
     characters = Characters(sources.read_unihan(packages), (row[:2] for row in libhangul), origins)
-    texts = step("texts", lambda: {g: list(corpora.paragraphs(data, g)) for g in corpora.GENRES})
+    texts = {genre: corpora.paragraphs(genre) for genre in GENRES}
     glossed = step("glossed", lambda: list(glossed_paragraphs(texts["wiki"], characters)))
     readings = Readings(headwords, libhangul, glossed, characters)
 
@@ -76,22 +81,20 @@ def main(packages: Path, data: Path, output: Path, cache: Path | None, hold_out_
     logger.info("senses")
     homographs = Homographs(draft)
     labelled = {
-        "examples": corpora.examples(data, with_dev=not hold_out_dev),
+        "examples": corpora.examples(with_dev=not hold_out_dev),
         "glosses": glossed,
         "compounds": list(compounds(readings, homographs)),
     }
-    # The dictionary's examples spread evenly over senses, so they say nothing of frequency.
-    running = [paragraph for genre in texts if genre != "examples" for paragraph in texts[genre]]
     vocabulary = vectors.Vocabulary(draft, words, trained)
     senses = context.learn_senses(
-        reader, homographs, vocabulary, readings, characters, labelled, running
+        reader, homographs, vocabulary, readings, characters, labelled, texts
     )
 
     final = entries.make_entries(context.reweighted(counts, homographs, senses), readings)
     vocabulary = vectors.Vocabulary(final, vectors.entry_words(final, units, grammar), trained)
     lexicon = entries.pack(final, transitions, grammar, characters)
     model = context.pack_model(senses, Homographs(final), vocabulary)
-    np.savez_compressed(output / "lexicon.npz", **lexicon.to_arrays())
+    np.savez_compressed(output / "lexicon.npz", **vars(lexicon))
     np.savez_compressed(output / "context.npz", **vars(model))
     (output / "chinese.txt").write_text(characters.chinese_table(), "utf-8")
     logger.info("wrote %d entries and %d senses to %s", len(final), homographs.count - 1, output)

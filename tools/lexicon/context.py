@@ -1,7 +1,7 @@
 """Train the context model, and let the corpora correct the lexicon's sense frequencies."""
 
 import random
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -22,8 +22,8 @@ from tools.lexicon.vectors import DIMENSIONS, Vocabulary
 _NEIGHBOUR_DIMENSIONS = 80
 _OCCURRENCES = 250  # Of each homograph, from the corpora.
 _CUE_SCALE, _WEAKEST_CUE = 1 / 24, 0.12
-# Below 1, a rare sense wins a little sooner than its frequency warrants.
-_CLASS_WEIGHT, _FREQUENCY_WEIGHT = 0.8, 0.7
+# Grammar is trusted more than the estimates of a sense's frequency.
+_CLASS_WEIGHT, _FREQUENCY_WEIGHT = 1.1, 0.7
 
 
 def learn_senses(
@@ -33,12 +33,14 @@ def learn_senses(
     readings: Readings,
     characters: Characters,
     labelled: Mapping[str, list[Labelled]],
-    paragraphs: list[str],
+    texts: Mapping[str, list[str]],
 ) -> dict[str, Senses]:
     """Each homograph's model; `labelled` has the keys of `senses.LABELLED`."""
     observer = Chooser(reader, _blank_model(homographs, vocabulary))
-    shuffled = random.Random(0).sample(paragraphs, len(paragraphs))
-    corpus = homographs.sample(observer, shuffled, _OCCURRENCES)
+    running = [paragraph for genre in texts if genre != "examples" for paragraph in texts[genre]]
+    random.Random(0).shuffle(running)
+    corpus = homographs.sample(observer, running, _OCCURRENCES)
+    examples = homographs.sample(observer, texts["examples"], _OCCURRENCES)
     seen = {
         name: homographs.labelled(observer, rows, characters) for name, rows in labelled.items()
     }
@@ -50,6 +52,7 @@ def learn_senses(
             {name: found[word] for name, found in seen.items() if word in found},
             corpus.get(word),
             is_frequency_known=word in readings.corrected,
+            other_examples=examples.get(word),
         )
         for word, choices in homographs.readings.items()
     }
@@ -59,9 +62,9 @@ def reweighted(
     counts: EntryCounts, homographs: Homographs, senses: dict[str, Senses]
 ) -> EntryCounts:
     """The counts, shared anew among the readings of each surface in each class."""
-    scaled: EntryCounts = Counter()
-    before: Counter[tuple[str, int]] = Counter()
-    after: Counter[tuple[str, int]] = Counter()
+    scaled: EntryCounts = {}
+    before: dict[tuple[str, int], float] = defaultdict(float)
+    after: dict[tuple[str, int], float] = defaultdict(float)
     for (surface, reading, word_class), count in counts.items():
         factor = 1.0
         if surface in senses:
@@ -69,7 +72,7 @@ def reweighted(
         scaled[surface, reading, word_class] = count * factor
         before[surface, word_class] += count
         after[surface, word_class] += count * factor
-    return Counter({key: n * before[key[::2]] / after[key[::2]] for key, n in scaled.items()})
+    return {key: count * before[key[::2]] / after[key[::2]] for key, count in scaled.items()}
 
 
 def pack_model(

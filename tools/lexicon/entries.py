@@ -1,6 +1,5 @@
 """Count the entries of the lexicon, and pack them."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -14,13 +13,14 @@ from tools.lexicon.readings import Readings, Weights
 from tools.lexicon.sources import HANGUL_WORD
 from tools.lexicon.units import Unit
 
-EntryCounts = Counter[tuple[str, str, int]]  # By surface, reading and class.
+EntryCounts = dict[tuple[str, str, int], float]  # By surface, reading and class.
 
 _LIMITS = Limits(unknown=192, conversion=160, beam=96, user_word=48)
 _LONGEST_WORD = 8
 # Occurrences granted to a word that the analysed sample lacks.
 _DICTIONARY_WORD, _LISTED_WORD, _GLOSSED_WORD, _UNATTESTED_WORD = 0.7, 0.3, 0.2, 0.05
 _FREQUENT, _BARE_COUNT = 10, 500
+_ROOT_AS_NOUN = 0.1
 _RARE_SHARE, _RARE_COUNT = 0.01, 0.25
 
 
@@ -35,21 +35,24 @@ def count_entries(
     units: Counter[Unit], attested: set[str], readings: Readings, grammar: Grammar
 ) -> EntryCounts:
     """Share each unit's occurrences among its readings, and add words that the sample lacks."""
-    counts: EntryCounts = Counter()
+    counts: EntryCounts = defaultdict(float)
     for unit, count in units.items():
-        if unit.surface <= "\uffff" and not HANJA_RUN.match(unit.surface):
-            word_class = grammar.class_of(unit.surface, unit.kind, unit.ending)
-            shares = _readings_of(unit, readings)
-            for reading in _worth_listing(unit.surface, shares, count, readings):
-                counts[unit.surface, reading, word_class] += count * shares[reading]
-                if count >= _BARE_COUNT and unit.kind.startswith(("J", "E", "XS", "VCP", "suffix")):
-                    bare = grammar.class_of(unit.surface, BARE_KIND)
-                    counts[unit.surface, reading, bare] += count * shares[reading]
+        if unit.surface > "\uffff" or HANJA_RUN.match(unit.surface):
+            continue
+        uses = {grammar.class_of(unit.surface, unit.kind, unit.ending): float(count)}
+        if count >= _BARE_COUNT and unit.kind.startswith(("J", "E", "XS", "VCP", "suffix")):
+            uses[grammar.class_of(unit.surface, BARE_KIND)] = count
+        if unit.kind == "verb-root" and len(unit.surface) > 1:  # 기여하다 vouches for 기여(자).
+            uses[grammar.class_of(unit.surface, "noun")] = _ROOT_AS_NOUN * count
+        shares = _readings_of(unit, readings)
+        for reading in _worth_listing(unit.surface, shares, count, readings):
+            for word_class, times in uses.items():
+                counts[unit.surface, reading, word_class] += times * shares[reading]
     seen = {surface for surface, _, _ in counts}
-    for word, kind, count in _listed_words(readings, seen, attested):
+    for word, kind, granted in _listed_words(readings, seen, attested):
         shares = readings.of(word, kind)
-        for reading in _worth_listing(word, shares, count, readings):
-            counts[word, reading, grammar.class_of(word, kind)] += count * shares[reading]
+        for reading in _worth_listing(word, shares, granted, readings):
+            counts[word, reading, grammar.class_of(word, kind)] += granted * shares[reading]
     return counts
 
 
@@ -69,8 +72,9 @@ def _readings_of(unit: Unit, readings: Readings) -> Weights:
     kind = "verb" if unit.kind == "XSV" else unit.kind  # 당하 is 當하.
     if not unit.ending and kind not in ("verb", "adjective"):
         return readings.of(surface, kind) or {surface: 1.0}
-    kept = len(os.path.commonprefix([surface, lemma]))  # 대한 keeps the 對 of 對하.
-    shares: dict[str, float] = Counter()
+    # 대한 keeps the 對 of 對하.
+    kept = max(size for size in range(len(lemma) + 1) if surface.startswith(lemma[:size]))
+    shares: Weights = defaultdict(float)
     for reading, share in (readings.of(lemma, kind) or {lemma: 1.0}).items():
         shares[reading[:kept] + surface[kept:]] += share
     return shares
@@ -101,7 +105,7 @@ def _listed_words(
 
 def make_entries(counts: EntryCounts, readings: Readings) -> list[Entry]:
     """The entries in the lexicon's order, with compounds divided."""
-    class_totals: Counter[int] = Counter()
+    class_totals: dict[int, float] = defaultdict(float)
     word_totals: dict[tuple[str, str], float] = defaultdict(float)
     for (surface, reading, word_class), count in counts.items():
         class_totals[word_class] += count

@@ -16,9 +16,9 @@ _OPEN_KINDS = {"noun", "proper", "verb-root", "adjective-root", "digit", "letter
 _OPEN_KINDS |= {"surname", "name-start", "name-end", "unknown-start", "unknown", "unknown-end"}
 # What follows these depends on whether they end in a consonant.
 _SOUND_KINDS = {"noun", "proper", "short", "suffix", "counter", "bound", "verb", "adjective"}
-_SOUND_KINDS |= {"name-end", "unknown-end"}
+_SOUND_KINDS |= {"name-end", "name-suffix", "unknown-end"}
 _WORD_KINDS = {*NOUN_KINDS, "short", "initial", "bound", "counter", "prefix", "suffix"}
-_WORD_KINDS |= {"pronoun", "numeral", "determiner", "adverb", "interjection"}
+_WORD_KINDS |= {"pronoun", "numeral", "determiner", "adverb", "interjection", "name-suffix"}
 _TOKEN_BOUNDARY, _SENTENCE_BOUNDARY = 0, 1
 # In a corpus split into morphemes, a token may be a particle or an ending alone.
 BARE_KIND = "bare"
@@ -48,9 +48,9 @@ class Grammar:
         keys += [key for key, _ in own.most_common(_MOST_CLASSES - len(keys))]
         self.keys = sorted(keys, key=_is_word)
         self._numbers = {key: number for number, key in enumerate(self.keys)}
-        self.class_of = cache(self.class_of)
+        self.class_of = cache(self._class_of)
 
-    def class_of(self, surface: str, kind: str, ending: str = "") -> int:
+    def _class_of(self, surface: str, kind: str, ending: str = "") -> int:
         key = _shared_key(surface, kind, ending)
         shared = self._numbers.get(key, self._numbers["rare", "", ""])
         return self._numbers.get((*key[:2], surface), shared)
@@ -76,7 +76,7 @@ class Grammar:
             spaced.append(True)
         size = len(self.keys)
         counts = np.zeros((2, size, size))
-        np.add.at(counts, (np.array(spaced[1:], int), classes[:-1], classes[1:]), 1)
+        np.add.at(counts, tuple(np.array([spaced[1:], classes[:-1], classes[1:]])), 1)
 
         overall = counts.sum(axis=1, keepdims=True) + 1
         overall /= overall.sum()

@@ -17,6 +17,7 @@ from tools.lexicon.readings import ERRATA, Readings
 
 ABSENT = -1e4  # The log prior of a reading that is not on offer.
 UNLABELLED = -1
+Observation = tuple[int, int, list[int], list[float], np.ndarray, list[int]]  # Chooser.observe
 
 
 @dataclass
@@ -60,9 +61,9 @@ class Homographs:
         wanted = np.ones(self.count, np.uint8)
         found: dict[str, Occurrences] = defaultdict(Occurrences)
         for paragraph in paragraphs:
-            for start, end, *seen in chooser.observe(paragraph, wanted):
-                surface = paragraph[start:end]
-                self._add(found[surface], surface, UNLABELLED, *seen)
+            for seen in chooser.observe(paragraph, wanted):
+                surface = paragraph[seen[0] : seen[1]]
+                self._add(found[surface], surface, UNLABELLED, seen)
                 if len(found[surface].labels) >= quota:
                     wanted[self.senses_of(surface)] = False
         return dict(found)
@@ -78,26 +79,19 @@ class Homographs:
             for start, end, hanja in row.spans:
                 letters[start:end] = characters.fold(hanja)
             stretches = [row.target] if row.target else [span[:2] for span in row.spans]
-            for start, end, *seen in chooser.observe(row.text, wanted):
-                # A target such as 대하 covers only the start of the piece 대한, and the reverse.
+            for seen in chooser.observe(row.text, wanted):
+                start, end = seen[:2]
+                # A target may cover only the start of a piece, as 대 does of 대한.
                 if any(start == low and end <= high + 1 for low, high in stretches):
                     surface, reading = row.text[start:end], "".join(letters[start:end])
                     reading = ERRATA.get(reading, reading)
                     if reading in self.readings[surface]:
                         label = self.readings[surface].index(reading)
-                        self._add(found[surface], surface, label, *seen)
+                        self._add(found[surface], surface, label, seen)
         return {surface: seen for surface, seen in found.items() if seen.labels}
 
-    def _add(
-        self,
-        occurrences: Occurrences,
-        surface: str,
-        label: int,
-        entries: list[int],
-        priors: list[float],
-        features: np.ndarray,
-        cues: list[int],
-    ) -> None:
+    def _add(self, occurrences: Occurrences, surface: str, label: int, seen: Observation) -> None:
+        _, _, entries, priors, features, cues = seen
         by_reading = [ABSENT] * len(self.readings[surface])
         for entry, prior in zip(entries, priors, strict=True):
             by_reading[self._senses[entry] - self.first_sense[surface]] = prior

@@ -31,7 +31,7 @@ _ROLES = {
     "보조 형용사": "adjective",
 }
 # Kind of piece in running text -> how well each role in the dictionary fits it.
-_FITS = {
+_FITS: dict[str, dict[str, float]] = {
     "noun": {"noun": 1, "bound": 0.2},
     "short": {"noun": 1, "bound": 0.3},
     "proper": {"noun": 1},
@@ -45,6 +45,7 @@ _FITS = {
     "interjection": {"interjection": 1},
     "prefix": {"prefix": 1, "determiner": 0.3, "noun": 0.1},
     "suffix": {"suffix": 1, "bound": 0.2, "noun": 0.1},
+    "name-suffix": {"suffix": 1, "noun": 0.1},
     "verb-root": {"verb-root": 1, "noun": 0.05},
     "adjective-root": {"adjective-root": 1, "verb-root": 0.05},
     "verb": {"verb": 1, "adjective": 0.05},
@@ -67,30 +68,34 @@ class Readings:
         glossed: Iterable[Labelled],
         characters: Characters,
     ) -> None:
-        # Word -> (role, reading) -> weight.
-        self.dictionary: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-        self.headwords: dict[tuple[str, str], list[Headword]] = defaultdict(list)
-        for headword in headwords:
-            weight = _LEVEL_WEIGHTS.get(headword.level, 1.0) * len(headword.definitions) ** 0.5
-            for word, reading, role in _forms(headword, characters):
-                reading = ERRATA.get(reading, reading)
-                self.dictionary[word][role, reading] += max(weight, 1)
-                self.headwords[word, reading].append(headword)
-
         self.listed: dict[str, list[str]] = defaultdict(list)
-        self.places = set()
+        self._places = set()
         for word, spelling, comment in libhangul:
             reading = characters.fold(spelling)
             if len(word) > 1 and reading != word and reading not in self.listed[word]:
                 self.listed[word].append(reading)
                 if comment.startswith("지명"):
-                    self.places.add(reading)
+                    self._places.add(reading)
+
+        # Word -> (role, reading) -> weight.
+        self.dictionary: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        self.headwords: dict[tuple[str, str], list[Headword]] = defaultdict(list)
+        # Outside the basic dictionary, a missing origin does not mean a native word.
+        for headword in (h for h in headwords if h.is_basic or h.origin):
+            weight = (
+                _LEVEL_WEIGHTS.get(headword.level, 1.0) * max(len(headword.definitions), 1) ** 0.5
+            )
+            for word, reading, role in _forms(headword, characters):
+                reading = ERRATA.get(reading, reading)
+                self.dictionary[word][role, reading] += weight
+                self.headwords[word, reading].append(headword)
 
         self.glossed: dict[str, Counter[str]] = defaultdict(Counter)
         for row in glossed:
             for start, end, hanja in row.spans:
                 self.glossed[row.text[start:end]][hanja] += 1
 
+        self._drop_half_spelt()
         self._count_parts()
         self.corrections = _read_corrections(characters)
         self.corrected = {word for word, _ in self.corrections}
@@ -103,7 +108,7 @@ class Readings:
         """Reading -> probability, for a word used as `kind`; empty if nothing is known."""
         if kind not in _FITS:
             return {word: 1.0}
-        weights: Weights = Counter({word: 1.0} if kind == "initial" else {})
+        weights: Weights = defaultdict(float, {word: 1.0} if kind == "initial" else {})
         fitting = set()
         for (role, reading), weight in self.dictionary.get(word, {}).items():
             if (role in ("verb", "adjective")) == (kind in ("verb", "adjective")):
@@ -112,13 +117,18 @@ class Readings:
                     fitting.add(reading)
         if len(word) > 1 and kind in (*NOUN_KINDS, "adverb", "counter"):
             self._add_word_evidence(weights, word, kind, bool(fitting))
-        elif kind in ("prefix", "suffix"):
-            for reading, count in self._affixes[kind].get(word, {}).items():
-                weights[reading] += count / 10
+        elif kind in ("prefix", "suffix", "name-suffix"):
+            side = kind.removeprefix("name-")
+            for reading, count in self._affixes[side].get(word, {}).items():
+                weights[reading] += count / (10 if side == "suffix" else 30)
+        if fitting and kind.endswith("-root"):  # 패하다 is 敗, whatever else 패 can be.
+            weights = {reading: weights[reading] for reading in sorted(fitting)}
         weights = _normalised(weights)
         corrected = self.corrections.get((word, kind))
         if not corrected and kind in NOUN_KINDS and (kind == "proper" or not fitting):
             corrected = self.corrections.get((word, "noun"))
+        elif not corrected and kind == "name-suffix":
+            corrected = self.corrections.get((word, "suffix"))
         if corrected:
             rest = {r: 0.02 * p for r, p in weights.items() if r in fitting and r not in corrected}
             weights, fitting = _normalised(corrected | rest), {*fitting, *corrected}
@@ -134,9 +144,9 @@ class Readings:
             for reading, count in glossed.items():
                 weights[reading] += count
             for rank, reading in enumerate(listed, 1):
-                weights[reading] += 6 * (reading in self.places) + (len(word) > 2) / rank
+                weights[reading] += 6 * (reading in self._places) + (len(word) > 2) / rank
                 weights[reading] += min(self._in_compounds[reading], 40) / 20
-            if weights and len(word) == 2:
+            if len(word) == 2 and 0 < sum(weights.values()) < 5:
                 weights[word] += 1.2
             return
         for reading in dict.fromkeys([*weights, *listed, *glossed]):
@@ -148,6 +158,19 @@ class Readings:
                 weights[reading] += support**1.5 * (1 if kind == "noun" else 0.1)
             elif kind == "noun" and support >= 3:
                 weights[reading] += 0.05 * support**0.7
+
+    def _drop_half_spelt(self) -> None:
+        """libhangul leaves some Sino-Korean parts in Hangul (미국式); the parts serve better."""
+        for word, listed in list(self.listed.items()):
+            self.listed[word] = [
+                reading
+                for reading in listed
+                if not any(
+                    part in self.listed and (part, part) not in self.headwords
+                    for part in HANGUL_WORD.findall(reading)
+                )
+            ]
+        self.listed = {word: listed for word, listed in self.listed.items() if listed}
 
     def _count_parts(self) -> None:
         """Count how often each word and affix occurs inside longer words."""
@@ -170,7 +193,7 @@ class Readings:
                 elif head_is_word and cut == len(word) - 1 and tail[0] != tail[1]:
                     self._affixes["suffix"][tail[0]][tail[1]] += 1
                 elif tail_is_word and cut == 1 and head[0] != head[1]:
-                    self._affixes["prefix"][head[0]][head[1]] += 1 / 3
+                    self._affixes["prefix"][head[0]][head[1]] += 1
 
     def is_suffix(self, syllable: str) -> bool:
         return self._affixes["suffix"].get(syllable, Counter()).total() >= 25

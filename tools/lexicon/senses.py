@@ -22,13 +22,17 @@ class Source(NamedTuple):
 
 LABELLED = {"examples": Source(1, 30), "glosses": Source(0.3, 8), "compounds": Source(0.3, 8)}
 _CORPUS = Source(0.3, 8)
-_MEANING_WEIGHT, _MEANING_GAIN = 16, 1.3
+_MEANING_WEIGHT = 16  # In examples.
 _CALIBRATION = 0.4  # Nearby words are not independent, so the Gaussians are overconfident.
 _ROUNDS = 4
 _PRIOR_OCCURRENCES = 12  # How firmly the lexicon's own estimate of frequency holds.
 # By kind of cue, in the order of `Cue` in _context.pyx.
 _CUE_STRENGTHS = np.array([1, 0.7, 1, 0.7, 0.5, 1, 1, 0.6])
-_CUE_PENALTY, _CUE_STEPS, _CORPUS_CUE_WEIGHT = 0.25, 15, 0.05
+_CUE_PENALTY, _CUE_STEPS, _CORPUS_CUE_WEIGHT = 0.12, 15, 0.1
+# A labelled example is part of its own mean, and was chosen whatever its frequency, so its score
+# and its prior are discounted when cues are fitted.
+_OWN_SCORE, _OWN_PRIOR = 0.2, 0.8
+_GUESSED_SCORE = 0.6
 
 
 class Senses(NamedTuple):
@@ -64,10 +68,15 @@ class SenseLearner:
         labelled: Mapping[str, Occurrences],
         corpus: Occurrences | None,
         is_frequency_known: bool,
+        other_examples: Occurrences | None = None,
     ) -> Senses:
-        """Fit one homograph, given its labelled occurrences by source."""
+        """Fit one homograph, given its labelled occurrences by source.
+
+        `other_examples` are its unlabelled occurrences in the dictionary's examples. Those
+        spread evenly over senses, so unlike the `corpus` they say nothing of frequency.
+        """
         n_readings = len(meanings)
-        sums = _MEANING_WEIGHT * _MEANING_GAIN * meanings @ self._to_context
+        sums = _MEANING_WEIGHT * meanings @ self._to_context
         counts = np.full((n_readings, 1), float(_MEANING_WEIGHT))
         # For the cues: occurrences, whitened features, targets and weights.
         batches = []
@@ -77,8 +86,10 @@ class SenseLearner:
             sums, counts = sums + weights.T @ features, counts + weights.sum(axis=0)[:, None]
             batches.append((seen, features, targets, weights.sum(axis=1)))
         means = sums / counts
-        # A labelled example is part of its own mean, and was chosen whatever its frequency.
-        offsets = [0.5 * _scores(x, means) + 0.3 * np.array(s.priors) for s, x, _, _ in batches]
+        offsets = [
+            _OWN_SCORE * _scores(features, means) + _OWN_PRIOR * np.array(seen.priors)
+            for seen, features, _, _ in batches
+        ]
 
         shifts = np.zeros(n_readings)
         if corpus:
@@ -89,9 +100,13 @@ class SenseLearner:
                     shifts = _frequency_shifts(scores, priors)
                 weights = _saturated(softmax(scores + priors + shifts, axis=1) ** 2, _CORPUS)
                 means = (sums + weights.T @ features) / (counts + weights.sum(axis=0)[:, None])
-            offsets.append(_scores(features, means) + priors + shifts)
-            targets = softmax(1.5 * offsets[-1], axis=1)
-            batches.append((corpus, features, targets, np.full(len(targets), _CORPUS_CUE_WEIGHT)))
+        # Where the topic settles a reading, its cues are learnt for when there is no topic.
+        for seen in filter(None, (corpus, other_examples)):
+            features, priors = self._whiten(seen.features), np.array(seen.priors) + shifts
+            scores = _scores(features, means)
+            offsets.append(_GUESSED_SCORE * scores + priors)
+            targets = softmax(1.5 * (scores + priors), axis=1)
+            batches.append((seen, features, targets, np.full(len(targets), _CORPUS_CUE_WEIGHT)))
 
         vectors = _CALIBRATION * means @ self._whitening.T
         biases = -vectors @ self._centre - _CALIBRATION / 2 * (means**2).sum(axis=1)

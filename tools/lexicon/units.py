@@ -54,15 +54,13 @@ class UnitMaker:
             for piece in paragraph
             if piece.first_tag in ("NNG", "NNP")
         )
-        self._noun_parts = cache(self._noun_parts)
-        self._part_kind = cache(self._part_kind)
-        self._units = cache(self._units)
+        self._known_units = cache(self._units)
 
     def units(self, paragraph: list[Piece]) -> list[Unit]:
         pieces = list(self._joined(paragraph))
         units: list[Unit] = []
         for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
-            units += self._units(piece, _kind(before, piece, after))
+            units += self._known_units(piece, _kind(before, piece, after))
         return units
 
     def _units(self, piece: Piece, kind: str) -> list[Unit]:
@@ -127,8 +125,9 @@ class UnitMaker:
             ]
             if end - 1 in best and self._readings.is_suffix(word[end - 1]):
                 stem, kind = best[end - 1][-1]
-                if self._is_sino_korean(stem, kind) and (kind != "suffix" or end > 4):
-                    options.append([*best[end - 1], (word[end - 1], "suffix")])
+                if self._is_sino_korean(stem, kind) and (len(stem) > 1 or end > 4):
+                    suffix = "name-suffix" if kind == "proper" else "suffix"
+                    options.append([*best[end - 1], (word[end - 1], suffix)])
             if options:
                 best[end] = min(options, key=len)
         parts = best.get(len(word), [])
@@ -163,10 +162,11 @@ def _kind(before: Piece | None, piece: Piece, after: Piece | None) -> str:
         return "counter"
     if kind in ("noun", "proper") and is_short:
         if last_tag in _COMPOUNDING_TAGS - {"XPN"} and not piece.after_space:
-            return "suffix"
+            return "name-suffix" if last_tag == "NNP" else "suffix"
         if kind == "proper":
             return "initial"
-        return "prefix" if next_tag in ("NNG", "NNP") and len(after.surface) > 1 else "short"
+        is_prefix = after and next_tag in ("NNG", "NNP") and len(after.surface) > 1
+        return "prefix" if is_prefix else "short"
     return kind
 
 

@@ -14,7 +14,7 @@ from tools.lexicon.units import Unit
 
 DIMENSIONS = 128
 _CONTENT_KINDS = {"noun", "proper", "verb-root", "adjective-root", "verb", "adjective", "adverb"}
-_CONTENT_KINDS |= {"short", "prefix", "suffix", "counter", "numeral", "initial"}
+_CONTENT_KINDS |= {"short", "prefix", "suffix", "counter", "numeral", "initial", "name-suffix"}
 _FUNCTION_MARK = "+"
 _CONTENT_WORDS = 40_000
 _SMOOTHING = 1e-3  # A word with this share of the text counts half (Arora et al. 2017).
