@@ -1,6 +1,6 @@
 """The settings that measure best for Korean, and the paper's presets (docs/results.md)."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.subwords.features import Extractor
@@ -13,16 +13,11 @@ SAMPLE = 1e-4
 OUTPUT_BLEND = 0.5
 
 
-class ModeDefaults(NamedTuple):
-    alpha: float
-    negative: int
-    ns_exponent: float
-
-
-def for_mode(sg: int, hs: int, cbow_mean: int) -> ModeDefaults:
+def alpha_and_negative(sg: int, hs: int, cbow_mean: int) -> tuple[float, int]:
+    """CBOW spreads one step over its window, so it bears a higher rate and more negatives."""
     if hs or not (sg or cbow_mean):
-        return ModeDefaults(0.025 if sg or not cbow_mean else 0.05, 5, 0.75)
-    return ModeDefaults(0.05, 5, 0.75) if sg else ModeDefaults(0.15, 17, 0.5)
+        return 0.025 if sg or not cbow_mean else 0.05, 5
+    return (0.05, 5) if sg else (0.15, 11)
 
 
 _PAPER = {

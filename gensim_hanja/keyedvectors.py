@@ -1,6 +1,7 @@
 """`HanjaKeyedVectors`: look up and compare words, known or not."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from gensim_hanja.files import FilePath, draft_of
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import read_facebook, write_facebook
 from gensim_hanja.rows import TINY, Floats
+from gensim_hanja.sentences import SentenceEncoder
 from gensim_hanja.subwords.features import Subwords, nfc, plain_form
 from gensim_hanja.subwords.table import NgramTable
 from gensim_hanja.weights import SubwordWeights
@@ -162,6 +164,17 @@ class HanjaKeyedVectors(SubwordWeights):
             raise KeyError(f"Key {unknown!r} not present, and the model has no n-grams")
         return unknown
 
+    def sentence_vectors(self, token_lists: Iterable[Iterable[str]]) -> Floats:
+        """One unit row a sentence (zeros for an empty one), weighted by each n-gram's rarity.
+
+        Compare these with each other; `get_sentence_vector` gives the words' plain mean.
+        """
+        return self._sentence_encoder.encode(token_lists)
+
+    @cached_property
+    def _sentence_encoder(self) -> SentenceEncoder:
+        return SentenceEncoder(self)
+
     # Comparing words
 
     def neighbours(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
@@ -231,6 +244,12 @@ class HanjaKeyedVectors(SubwordWeights):
     def load_word2vec_format(cls, *args: Any, **kwargs: Any) -> KeyedVectors:
         """Read a word2vec file as plain `KeyedVectors`, since it has no n-grams."""
         return KeyedVectors.load_word2vec_format(*args, **kwargs)
+
+    def compress(self) -> "HanjaKeyedVectors":
+        """A copy for queries only, with quantised rows and only the commonest n-grams."""
+        from gensim_hanja.compression import CompressedVectors
+
+        return CompressedVectors.of(self)
 
     def to_keyedvectors(self) -> KeyedVectors:
         """A copy of the known words' vectors that needs only gensim."""

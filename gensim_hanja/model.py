@@ -85,7 +85,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         workers: int = 3,
         min_alpha: float = 0.0001,
         negative: int | None = None,
-        ns_exponent: float | None = None,
+        ns_exponent: float = 0.75,
         cbow_mean: int = 1,
         hashfxn: Callable[[str], int] = hash,
         epochs: int = 5,
@@ -111,12 +111,12 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         level_weights: tuple[float, float, float] = defaults.LEVEL_WEIGHTS,
         postprocess: bool = True,
     ) -> None:
-        usual = defaults.for_mode(sg, hs, cbow_mean)
+        usual_alpha, usual_negative = defaults.alpha_and_negative(sg, hs, cbow_mean)
         super().__init__(
             sg=sg, hs=hs, vector_size=vector_size, window=window, min_count=min_count,
-            alpha=usual.alpha if alpha is None else alpha,
-            negative=usual.negative if negative is None else negative,
-            ns_exponent=usual.ns_exponent if ns_exponent is None else ns_exponent,
+            alpha=usual_alpha if alpha is None else alpha,
+            negative=usual_negative if negative is None else negative,
+            ns_exponent=ns_exponent,
             max_vocab_size=max_vocab_size, word_ngrams=word_ngrams, sample=sample, seed=seed,
             workers=workers, min_alpha=min_alpha, cbow_mean=cbow_mean, hashfxn=hashfxn,
             epochs=epochs, null_word=null_word, sorted_vocab=sorted_vocab, batch_words=batch_words,

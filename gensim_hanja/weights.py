@@ -107,7 +107,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
 
     def forget_vectors(self) -> None:
         vars(self).pop("vectors", None)
-        self.norms = None
+        self._forget_derived()
 
     def emptied(self: Self) -> Self:
         """The same settings, with no words."""
@@ -126,7 +126,8 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         for name in ("vectors_vocab_lockf", "vectors_ngrams_lockf"):
             if len(getattr(self, name)) != 1:
                 setattr(self, name, np.ones(1, np.float32))
-        self.transform, self.supplied, self.norms = None, set(), None
+        self.transform, self.supplied = None, set()
+        self._forget_derived()
         vars(self).pop("terms", None)
 
     def planned_table(self) -> tuple[NgramTable, Terms]:
@@ -149,7 +150,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         self.vectors_vocab_lockf = _extended(self.vectors_vocab_lockf, np.arange(len(self)))
         self.allocate_vecattrs()
         self.cover_vocabulary(start.keys if start else None)
-        self.norms = None
+        self._forget_derived()
         if is_first:
             vars(self).pop("vectors", None)
             randomise(self.vectors_ngrams, seed + 1)
@@ -224,7 +225,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
             self.allocate_vecattrs([name], [values.dtype])
             self.expandos[name][indices] = values[list(chosen.values())]
         self.supplied.update(indices)
-        self.norms = None
+        self._forget_derived()
 
     def add_vector(self, key: str, vector: ArrayLike) -> int:
         key = self._as_key(key)
@@ -243,9 +244,14 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
     def __getstate__(self) -> dict[str, Any]:
         state = {"vectors": self.vectors} | super().__getstate__() | {"norms": None}
         state.pop("terms", None)
+        state.pop("_sentence_encoder", None)
         # The Huffman tree follows from the counts.
         state["expandos"] = {k: v for k, v in self.expandos.items() if k not in ("code", "point")}
         return state
+
+    def _forget_derived(self) -> None:
+        self.norms = None
+        vars(self).pop("_sentence_encoder", None)
 
     def _as_key(self, word: Any) -> Any:
         return nfc(word) if isinstance(word, str) and word not in self.key_to_index else word

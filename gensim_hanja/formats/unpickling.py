@@ -16,7 +16,7 @@ _ADMITTED = {
     "gensim.models.fasttext": {"FastTextTrainables", "FastTextVocab"},
     "gensim.models.keyedvectors": {"CompatVocab", "Vocab"},
     "gensim.utils": {"call_on_class_only"},
-    "gensim_hanja.compression": {"QuantisedRows"},
+    "gensim_hanja.compression": {"CompressedVectors", "QuantisedRows"},
     "gensim_hanja.keyedvectors": {"HanjaKeyedVectors"},
     "gensim_hanja.keyindex": {"KeyIndex"},
     "gensim_hanja.model": {"HanjaFastText"},

@@ -1,0 +1,83 @@
+"""What the vector benchmarks share: their corpora, and results that are computed only once."""
+
+import json
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gensim_hanja.files import replacing
+from gensim_hanja.text.reading import read_lines
+
+data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+work_argument = click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+
+
+class Workspace:
+    """`data` holds the public files; `work` receives corpora and finished results."""
+
+    def __init__(self, data: Path, work: Path) -> None:
+        self.data, self.work = data, work
+        self.similarity = data / "eval/WS353_korean.csv"
+        self.analogy = data / "eval/word_analogy_korean.txt"
+        self.sentences = data / "eval/korsts_dev.tsv"
+        self.wikipedia = sorted(data.glob("wiki/kowiki-*.txt.xz"))
+        work.mkdir(parents=True, exist_ok=True)
+
+    def result(self, name: str, compute: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        path = self.work / f"{name}.json"
+        if not path.exists():
+            click.echo(f"computing {name}", err=True)
+            content = json.dumps(compute(*args, **kwargs), ensure_ascii=False)
+            with replacing(path) as stream:
+                stream.write(content.encode())
+        return json.loads(path.read_bytes())
+
+    def file(self, name: str, make_lines: Callable[[], Iterable[str]]) -> Path:
+        path = self.work / name
+        if not path.exists():
+            with replacing(path) as stream:
+                stream.writelines(f"{line}\n".encode() for line in make_lines())
+        return path
+
+    def corpus(self, every: int = 1, annotated: bool = False) -> Path:
+        """The benchmark corpus, or one in `every` of its blocks of 100 paragraphs."""
+        name = f"corpus-{every}{'-annotated' * annotated}.txt"
+        if every > 1:
+            whole = self.corpus(1, annotated)
+            lines = enumerate(read_lines(whole))
+            return self.file(name, lambda: (line for at, line in lines if at // 100 % every == 0))
+        if annotated:
+            from gensim_hanja import HanjaTagger
+
+            return self.file(name, lambda: map(HanjaTagger().annotate, read_lines(self.corpus())))
+        return self.file(name, self._paragraphs)
+
+    def held_out_analogies(self) -> dict[str, list[Any]]:
+        """The questions made only of word pairs that played no part in choosing the defaults."""
+        from gensim_hanja.evaluation.datasets import read_analogies
+
+        def is_held_out(*pair: str) -> bool:
+            return zlib.crc32(" ".join(pair).encode()) % 2 == 1
+
+        return {
+            name: [q for q in questions if is_held_out(*q[:2]) and is_held_out(*q[2:])]
+            for name, questions in read_analogies(self.analogy).items()
+        }
+
+    def _paragraphs(self) -> Iterator[str]:
+        """Without brackets or punctuation, and with each number as 0."""
+        for path in self.wikipedia:
+            for line in read_lines(path):
+                cleaned = re.sub("[0-9]+", "0", re.sub(r"\([^()]*\)", "", line))
+                if len(words := re.findall("[0A-Za-z가-힣]+", cleaned)) >= 3:
+                    yield " ".join(words)
+
+
+def print_table(rows: list[list[Any]], headers: list[str]) -> None:
+    from tabulate import tabulate
+
+    click.echo(tabulate(rows, headers, tablefmt="github", floatfmt=".3f") + "\n")
