@@ -17,11 +17,15 @@ from gensim_hanja.evaluation import evaluate
 HOMOGRAPHS = ["사기", "수도", "경기", "전기", "의사", "기사", "신부", "전자", "사고", "부인"]
 
 
-def train_and_score(space: Workspace, preset: str, max_n: int, every: int, seed: int) -> dict[str, Any]:
+def train_and_score(
+    space: Workspace, preset: str, max_n: int, every: int, seed: int
+) -> dict[str, Any]:
     settings: dict[str, Any] = {"seed": seed} | ({} if preset == "sg" else {"max_n": max_n})
     if preset in NEED_CHINESE:
         settings["chinese_vectors"] = space.data / "hanja/chinese-vectors.bin.gz"
-    wv = HanjaFastText.from_preset(preset, corpus_file=space.corpus(every, annotated=True), **settings).wv
+    wv = HanjaFastText.from_preset(
+        preset, corpus_file=space.corpus(every, annotated=True), **settings
+    ).wv
     senses = [sense for word in HOMOGRAPHS for sense in wv.senses(word)[:2]]
     neighbours = {
         # Other forms of the word itself would show nothing.
@@ -34,7 +38,11 @@ def train_and_score(space: Workspace, preset: str, max_n: int, every: int, seed:
 def summary(report: dict[str, Any]) -> list[float]:
     groups = [report["analogy"][group] for group in ("semantic", "syntactic", "all")]
     correlations = [report["similarity"][measure] for measure in ("pearson", "spearman")]
-    return [group["distance"] for group in groups] + [group["top1"] for group in groups[:2]] + correlations
+    return (
+        [group["distance"] for group in groups]
+        + [group["top1"] for group in groups[:2]]
+        + correlations
+    )
 
 
 @click.command()
@@ -55,14 +63,23 @@ def main(data: Path, work: Path) -> None:
     scores = {preset: run(preset)["analogy"] for preset in PRESETS}
     cell = "{0[distance]:.3f} / {1:.2f}".format
     print_table(
-        [[name] + [cell(score[name], score[name]["top1"] or 0) for score in scores.values()] for name in sections],
+        [
+            [name] + [cell(score[name], score[name]["top1"] or 0) for score in scores.values()]
+            for name in sections
+        ],
         ["", *PRESETS],
     )
     click.echo("Senses")
-    print_table([[sense, " ".join(words)] for sense, words in run("cjhr")["senses"].items()], ["", "neighbours"])
+    print_table(
+        [[sense, " ".join(words)] for sense, words in run("cjhr")["senses"].items()],
+        ["", "neighbours"],
+    )
     click.echo("Table 4")
     variants = [(preset, max_n) for preset in ("cj", "cjh3", "cjh4") for max_n in (6, 4)]
-    print_table([[preset, f"1-{max_n}", *summary(run(preset, max_n))] for preset, max_n in variants], ["", "characters", *measures])
+    print_table(
+        [[preset, f"1-{max_n}", *summary(run(preset, max_n))] for preset, max_n in variants],
+        ["", "characters", *measures],
+    )
     click.echo("Transfer from Chinese, mean of three seeds")
     rows = []
     for every in (20, 1):

@@ -28,7 +28,10 @@ MEASURES = ["WS353", "sem. held out", "syn. held out", "sem. all", "syn. all", "
 
 
 def scores(space: Workspace, wv: Any) -> list[float | None]:
-    analogies = [evaluate_analogies(wv, questions) for questions in (space.held_out_analogies(), space.analogy)]
+    analogies = [
+        evaluate_analogies(wv, questions)
+        for questions in (space.held_out_analogies(), space.analogy)
+    ]
     return [
         evaluate_similarity(wv, space.similarity).spearman,
         *(result[group].top1 for result in analogies for group in ("semantic", "syntactic")),
@@ -49,17 +52,26 @@ def default_run(space: Workspace, seed: int) -> dict[str, Any]:
         wv.sentence_vectors(sentences)
         seconds.append(time.process_time() - start)
     speed = [seconds[0] - seconds[1], len(sentences) / seconds[1]]
-    return {"full": scores(space, wv), "compressed": scores(space, small), "sizes": sizes, "speed": speed}
+    return {
+        "full": scores(space, wv),
+        "compressed": scores(space, small),
+        "sizes": sizes,
+        "speed": speed,
+    }
 
 
 def report_defaults(space: Workspace) -> None:
     runs = [space.result(f"defaults-seed{seed}", default_run, space, seed) for seed in (1, 2, 3)]
     rows = [[f"seed {seed}", *run["full"], None] for seed, run in enumerate(runs, 1)]
     for at, kind in enumerate(("full", "compressed")):
-        rows.append([f"mean, {kind}", *np.mean([run[kind] for run in runs], axis=0), runs[0]["sizes"][at]])
+        rows.append(
+            [f"mean, {kind}", *np.mean([run[kind] for run in runs], axis=0), runs[0]["sizes"][at]]
+        )
     print_table(rows, ["", *MEASURES, "MB"])
     setup, speed = np.mean([run["speed"] for run in runs], axis=0)
-    click.echo(f"sentence_vectors: {speed:,.0f} sentences a CPU second, after {setup:.1f} s of set-up\n")
+    click.echo(
+        f"sentence_vectors: {speed:,.0f} sentences a CPU second, after {setup:.1f} s of set-up\n"
+    )
 
 
 def report_raw(space: Workspace) -> None:
@@ -78,7 +90,11 @@ def report_small(space: Workspace) -> None:
     def run(maker: str, path: Path) -> list[float | None]:
         return scores(space, MAKERS[maker](path).wv)
 
-    corpora = {"100K": space.corpus(200), "1M": space.corpus(20), "morphemes": space.file("morphemes.txt", morphemes)}
+    corpora = {
+        "100K": space.corpus(200),
+        "1M": space.corpus(20),
+        "morphemes": space.file("morphemes.txt", morphemes),
+    }
     rows = [
         [name, maker, *space.result(f"small-{name}-{maker}", run, maker, path)]
         for name, path in corpora.items()
@@ -107,12 +123,17 @@ def hanja_value(space: Workspace) -> list[list[Any]]:
             chosen = (
                 word
                 for word in large.index_to_key[:60_000]
-                if low <= (small.get_vecattr(word, "count") if word in small.key_to_index else 0) <= high
+                if low
+                <= (small.get_vecattr(word, "count") if word in small.key_to_index else 0)
+                <= high
                 and bool(small.subwords(word).hanja) == is_sino
             )
             words = list(islice(chosen, 2000))
             truth = neighbours(large, words)
-            found = [mean(len(a & b) / 10 for a, b in zip(truth, neighbours(wv, words), strict=True)) for wv in models]
+            found = [
+                mean(len(a & b) / 10 for a, b in zip(truth, neighbours(wv, words), strict=True))
+                for wv in models
+            ]
             rows.append([name, kind, len(words), *found])
     return rows
 
@@ -122,7 +143,12 @@ def report_hanja(space: Workspace) -> None:
     print_table(rows, ["in the small corpus", "", "words", "with Hanja", "without"])
 
 
-PARTS = {"defaults": report_defaults, "raw": report_raw, "small": report_small, "hanja": report_hanja}
+PARTS = {
+    "defaults": report_defaults,
+    "raw": report_raw,
+    "small": report_small,
+    "hanja": report_hanja,
+}
 
 
 @click.command()

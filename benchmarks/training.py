@@ -25,14 +25,20 @@ TUNED = {"sg": 1, "min_n": 1, "max_n": 6, "sample": 1e-4, "alpha": 0.05, "negati
 WIDE = TUNED | {"vector_size": 300}
 
 
-def measure(cls: type, corpus: Path, settings: dict[str, Any], epochs: int, iterable: bool) -> dict[str, float]:
-    source = {"corpus_iterable": LineSentence(str(corpus))} if iterable else {"corpus_file": str(corpus)}
+def measure(
+    cls: type, corpus: Path, settings: dict[str, Any], epochs: int, iterable: bool
+) -> dict[str, float]:
+    source = (
+        {"corpus_iterable": LineSentence(str(corpus))} if iterable else {"corpus_file": str(corpus)}
+    )
     model, start = cls(**COMMON | settings), time.perf_counter()
     model.build_vocab(**source)
     built = time.perf_counter()
     words = model.train(**source, total_words=model.corpus_total_words, epochs=epochs)[1]
     trained = time.perf_counter()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
     with TemporaryDirectory(dir=corpus.parent) as folder:
         model.save(f"{folder}/model")
         size = sum(path.stat().st_size for path in Path(folder).iterdir())
@@ -43,7 +49,9 @@ def measure(cls: type, corpus: Path, settings: dict[str, Any], epochs: int, iter
     }  # fmt: skip
 
 
-def run(cls: type, corpus: Path, settings: dict[str, Any], epochs: int = 1, iterable: bool = False) -> Any:
+def run(
+    cls: type, corpus: Path, settings: dict[str, Any], epochs: int = 1, iterable: bool = False
+) -> Any:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(measure, cls, corpus, settings, epochs, iterable).result()
 
@@ -51,7 +59,10 @@ def run(cls: type, corpus: Path, settings: dict[str, Any], epochs: int = 1, iter
 def print_runs(runs: dict[str, dict[str, float]]) -> None:
     """With each speed as a ratio to the first run's."""
     first = next(iter(runs.values()))
-    rows = [[name, *result.values(), result["K words/s"] / first["K words/s"]] for name, result in runs.items()]
+    rows = [
+        [name, *result.values(), result["K words/s"] / first["K words/s"]]
+        for name, result in runs.items()
+    ]
     print_table(rows, ["", *first, "speed ratio"])
 
 
@@ -69,11 +80,24 @@ def headline(space: Workspace) -> None:
 
 def defaults(space: Workspace) -> None:
     corpus = space.corpus()
-    print_runs({"gensim tuned": run(FastText, corpus, TUNED), "our defaults": run(HanjaFastText, corpus, {})})
+    print_runs(
+        {
+            "gensim tuned": run(FastText, corpus, TUNED),
+            "our defaults": run(HanjaFastText, corpus, {}),
+        }
+    )
 
 
 def command_line(space: Workspace) -> None:
-    command = ["gensim-hanja", "train", *space.wikipedia, "-o", space.work / "ko.model", "--min-count", "10"]
+    command = [
+        "gensim-hanja",
+        "train",
+        *space.wikipedia,
+        "-o",
+        space.work / "ko.model",
+        "--min-count",
+        "10",
+    ]
     subprocess.run(command, check=True)
 
 
@@ -85,7 +109,12 @@ def tenfold(space: Workspace) -> None:
         with copies.open("wb") as stream:
             for _ in range(10):
                 stream.write(corpus.read_bytes())
-        print_runs({"once": run(HanjaFastText, corpus, {}), "tenfold": run(HanjaFastText, copies, {"min_count": 100})})
+        print_runs(
+            {
+                "once": run(HanjaFastText, corpus, {}),
+                "tenfold": run(HanjaFastText, copies, {"min_count": 100}),
+            }
+        )
 
 
 PARTS = {part.__name__: part for part in (headline, defaults, command_line, tenfold)}

@@ -12,7 +12,9 @@ import click
 from gensim_hanja.files import replacing
 from gensim_hanja.text.reading import read_lines
 
-data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+data_argument = click.argument(
+    "data", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
 work_argument = click.argument("work", type=click.Path(file_okay=False, path_type=Path))
 
 

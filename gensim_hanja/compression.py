@@ -24,11 +24,15 @@ class QuantisedRows:
         self.planes = np.empty((len(matrix), -(-self.size * bits // 8)), np.uint8)
         for part in row_ranges(matrix):
             rows = np.asarray(matrix[part])
-            limits = np.minimum(_CLIP[bits] * np.sqrt(np.mean(rows**2, axis=1)), np.abs(rows).max(axis=1))
+            limits = np.minimum(
+                _CLIP[bits] * np.sqrt(np.mean(rows**2, axis=1)), np.abs(rows).max(axis=1)
+            )
             self.steps[part] = steps = limits / 2 ** (bits - 1)
             levels = np.floor(rows / np.maximum(steps, TINY)[:, None]) + 2 ** (bits - 1)
             codes = levels.clip(0, 2**bits - 1).astype(np.uint8)
-            self.planes[part] = np.packbits(np.hstack([codes >> bit & 1 for bit in range(bits)]), axis=1)
+            self.planes[part] = np.packbits(
+                np.hstack([codes >> bit & 1 for bit in range(bits)]), axis=1
+            )
 
     def decode(self) -> Floats:
         matrix = np.empty((len(self.steps), self.size), np.float32)
@@ -48,7 +52,7 @@ class CompressedVectors(HanjaKeyedVectors):
     @classmethod
     def of(cls, wv: HanjaKeyedVectors) -> "CompressedVectors":
         small = object.__new__(cls)
-        vars(small).update(vars(wv.emptied()), transform=wv.transform, lifecycle_events=[])
+        small.__dict__.update(vars(wv.emptied()), transform=wv.transform, lifecycle_events=[])
         small.index_to_key, small.key_to_index = list(wv.index_to_key), dict(wv.key_to_index)
         small.expandos = {"count": np.array(wv.expandos["count"])} if "count" in wv.expandos else {}
         small.extractor.glosses = dict(wv.extractor.glosses)
@@ -77,7 +81,10 @@ class CompressedVectors(HanjaKeyedVectors):
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
-        return {name: state[name] for name in state.keys() - {"vectors", "vectors_ngrams", "key_to_index"}}
+        return {
+            name: state[name]
+            for name in state.keys() - {"vectors", "vectors_ngrams", "key_to_index"}
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
@@ -91,7 +98,9 @@ def _pruned(wv: HanjaKeyedVectors) -> tuple[NgramTable, NDArray[np.int32]]:
     words = np.bincount(ids[ids >= 0], minlength=len(full.rows))
     norms = np.sqrt(np.einsum("ij,ij->i", wv.vectors_ngrams, wv.vectors_ngrams))
     worth = words * norms[full.rows] * full.weights[levels_of(full.index.keys)]
-    kept = np.argsort(-worth, kind="stable")[: min(_NGRAMS_PER_WORD * len(wv), np.count_nonzero(worth))]
+    kept = np.argsort(-worth, kind="stable")[
+        : min(_NGRAMS_PER_WORD * len(wv), np.count_nonzero(worth))
+    ]
     table = NgramTable(full.weights.tolist(), full.divisor_weights.tolist())
     table.index.add(full.index.keys[kept])
     rows, places = np.unique(full.rows[kept], return_inverse=True)

@@ -1,23 +1,40 @@
 """The settings that measure best for Korean, and the paper's presets (docs/results.md)."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.subwords.features import Extractor
 from gensim_hanja.subwords.ngrams import HASH_SPACE
 
 CHAR_LENGTHS, JAMO_LENGTHS, HANJA_LENGTHS = (1, 6), (3, 5), (1, 4)
-LEVEL_WEIGHTS = (1.0, 1.0, 1.0)
-SKIP_GRAM = 0
+LEVEL_WEIGHTS = (1.0, 0.3, 1.5)
 SAMPLE = 1e-4
-OUTPUT_BLEND = 0.5
+OUTPUT_BLEND = 0.45
+WHITENING = 0.2  # Each direction is scaled by its variance to the minus this.
+WIDEST_POSITIONAL_WINDOW = 50
 
 
-def alpha_and_negative(sg: int, hs: int, cbow_mean: int) -> tuple[float, int]:
+class Mode(NamedTuple):
+    alpha: float
+    negative: int
+    shrink_windows: bool
+    positional: bool
+
+
+def for_mode(sg: int, hs: int, cbow_mean: int, window: int) -> Mode:
     """CBOW spreads one step over its window, so it bears a higher rate and more negatives."""
-    if hs or not (sg or cbow_mean):
-        return 0.025 if sg or not cbow_mean else 0.05, 5
-    return (0.05, 5) if sg else (0.15, 11)
+    # A word takes a step for each of its neighbours before its rows see any of them.
+    caution = (5 / max(window, 5)) ** 0.5
+    if sg:
+        return Mode((0.025 if hs else 0.05) * caution, 5, True, False)
+    if hs or not cbow_mean:
+        return Mode((0.05 if cbow_mean else 0.025) * caution, 5, True, False)
+    return Mode(0.1 * caution, 11, False, True)
+
+
+def sample_for(corpus_words: int) -> float:
+    """Spare words with counts under about 300, or a small corpus has too little left."""
+    return min(max(300 / max(corpus_words, 1), SAMPLE), 0.5)
 
 
 _PAPER = {

@@ -42,4 +42,6 @@ def explain(wv: "HanjaKeyedVectors", word: str, other: str | None = None) -> lis
         totals["word", spelling, True] = float(vector @ direction - shares.sum())
     for level, text, found, share in zip(levels, ngrams.spellings, seen, shares, strict=True):
         totals[Subwords._fields[level], text, bool(found)] += float(share)
-    return [Contribution(level, text, share, found) for (level, text, found), share in totals.items()]
+    return [
+        Contribution(level, text, share, found) for (level, text, found), share in totals.items()
+    ]

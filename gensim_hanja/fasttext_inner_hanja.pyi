@@ -29,6 +29,7 @@ class Worker:
         aliases: NDArray[np.uint32] | None,
         tree_rows: Table | None,
         paths: tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]] | None,
+        position_rows: Table | None,
         skip_gram: bool,
         cbow_mean: bool,
         window: int,

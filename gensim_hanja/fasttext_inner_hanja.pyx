@@ -32,6 +32,7 @@ cdef extern from "simd.h" nogil:
     ctypedef struct Primitives:
         const char* name
         void (*add_scaled)(float*, const float*, float, Py_ssize_t) noexcept nogil
+        void (*add_product)(float*, const float*, const float*, float, Py_ssize_t) noexcept nogil
         void (*gather)(float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
         void (*scatter)(const float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
         void (*exchange)(float*, float*, float*, Py_ssize_t) noexcept nogil
@@ -45,6 +46,8 @@ cdef enum:
     MAX_UPCOMING = 128
     SENTENCE_END = -2  # As in gensim_hanja.training.jobs.
 
+cdef float POSITION_RATE = 0.001  # Every position updates these rows, so they need tiny steps.
+
 cdef const Primitives* builds[4]
 AVAILABLE_ISAS = tuple([builds[i].name.decode() for i in range(supported_builds(builds))])
 ISA = os.environ.get("GENSIM_HANJA_ISA") or AVAILABLE_ISAS[0]
@@ -52,88 +55,7 @@ if ISA not in AVAILABLE_ISAS:
     raise ImportError(f"GENSIM_HANJA_ISA={ISA} cannot run here; choose from {AVAILABLE_ISAS}")
 
 
-@cython.final
-cdef class Table:
-    """One thread's access to a weight matrix that all threads overwrite.
-
-    Cores that keep writing the same rows wait for each other's caches. So the thread works on
-    its own copy of each busy row, and exchanges it with the shared one every `period` updates.
-
-    Parameters
-    ----------
-    matrix : (rows, size) array from `new_rows`
-    busy : row numbers, without repeats
-    """
-
-    cdef const Primitives* simd
-    cdef float[:, ::1] shared, copies, bases
-    cdef int32_t[::1] busy, copy_of, updates
-    cdef Py_ssize_t width
-    cdef int period
-
-    def __init__(self, matrix, busy, int period):
-        self.shared = with_padding(matrix)
-        self.width, self.period = self.shared.shape[1], period
-        self.busy = np.array(busy, np.int32)
-        copy_of = np.full(np.max(busy, initial=-1) + 1, -1, np.int32)
-        copy_of[busy] = np.arange(len(busy))
-        self.copy_of = copy_of
-        self.updates = np.zeros(len(busy), np.int32)
-        copies, bases = new_rows(len(busy), self.width), new_rows(len(busy), self.width)
-        bases[:] = copies[:] = with_padding(matrix)[busy]
-        self.copies, self.bases = copies, bases
-
-    cdef inline int32_t copy_number(self, int32_t row) noexcept nogil:
-        return self.copy_of[row] if row < self.copy_of.shape[0] else -1
-
-    cdef inline float* row(self, int32_t row) noexcept nogil:
-        cdef int32_t copy = self.copy_number(row)
-        return &self.shared[row, 0] if copy < 0 else &self.copies[copy, 0]
-
-    cdef inline void count_update(self, int32_t row) noexcept nogil:
-        cdef int32_t copy = self.copy_number(row)
-        if copy >= 0:
-            self.updates[copy] += 1
-            if self.updates[copy] >= self.period:
-                self.exchange(copy)
-
-    cdef void exchange(self, Py_ssize_t copy) noexcept nogil:
-        self.updates[copy] = 0
-        self.simd.exchange(
-            &self.shared[self.busy[copy], 0], &self.copies[copy, 0], &self.bases[copy, 0], self.width
-        )
-
-    cdef void flush(self) noexcept nogil:
-        cdef Py_ssize_t copy
-        for copy in range(self.busy.shape[0]):
-            self.exchange(copy)
-
-
-@cython.final
-cdef class WordCache:
-    """The composed vectors of frequent words, which train in place of their rows for a while.
-
-    Parameters
-    ----------
-    periods : (words,) how many uses pass before a word is composed again; 1 leaves it out.
-    shares : how much of a cached word's change each n-gram row takes, or one share for all.
-    size : the vector size
-    """
-
-    cdef const int32_t[::1] words, periods, slot_of
-    cdef int32_t[::1] uses_left
-    cdef const float[::1] shares
-    cdef float[:, ::1] vectors, bases  # Each vector now, and as it was composed.
-
-    def __init__(self, periods, shares, size):
-        self.shares = shares
-        words = np.flatnonzero(periods > 1).astype(np.int32)
-        slot_of = np.full(len(periods), -1, np.int32)
-        slot_of[words] = np.arange(len(words))
-        self.words, self.periods, self.slot_of = words, periods[words].astype(np.int32), slot_of
-        self.uses_left = np.zeros(len(words) + 1, np.int32)
-        self.vectors = with_padding(new_rows(len(words), size))
-        self.bases = with_padding(new_rows(len(words), size))
+include "loop_copies.pxi"
 
 
 @cython.final
@@ -148,10 +70,11 @@ cdef class Worker:
     keep : (words,) the chance, out of 2**32 - 1, that a word survives subsampling.
     negative_rows, aliases : Table and `alias_table`, or None if `negative` is 0.
     tree_rows, paths : Table and each word's (starts, nodes, codes), or None.
+    position_rows : Table of 2 * window + 1 rows that weigh CBOW's context, or None.
     """
 
     cdef const Primitives* simd
-    cdef Table word_rows, ngram_rows, negative_rows, tree_rows
+    cdef Table word_rows, ngram_rows, negative_rows, tree_rows, position_rows
     cdef list tables
     cdef WordCache cache
     cdef const float[::1] word_locks, ngram_locks, term_weights, term_steps, own_weights, own_steps
@@ -180,12 +103,14 @@ cdef class Worker:
     def __init__(
         self, *, Table word_rows not None, Table ngram_rows not None, word_locks, ngram_locks,
         WordCache cache not None, terms, keep, negative, negative_rows, aliases, tree_rows, paths,
-        skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
+        position_rows, skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
     ):
         self.simd = builds[<Py_ssize_t>AVAILABLE_ISAS.index(isa or ISA)]
         self.word_rows, self.ngram_rows = word_rows, ngram_rows
         self.negative_rows, self.tree_rows = negative_rows, tree_rows
-        self.tables = [t for t in (word_rows, ngram_rows, negative_rows, tree_rows) if t is not None]
+        self.position_rows = position_rows
+        tables = word_rows, ngram_rows, negative_rows, tree_rows, position_rows
+        self.tables = list(filter(None, tables))
         for table in self.tables:
             (<Table>table).simd = self.simd
         self.width, self.cache = word_rows.width, cache
@@ -208,7 +133,9 @@ cdef class Worker:
         self.scratch = new_rows(3, self.width)
         self.tile = new_rows(1, TILE_INPUTS * TILE_PITCH)[0]
 
-    def train(self, const int32_t[::1] tokens, double first_alpha, double last_alpha, uint64_t seed):
+    def train(
+        self, const int32_t[::1] tokens, double first_alpha, double last_alpha, uint64_t seed
+    ):
         """Train on word indices, without the GIL; return the words trained and their loss.
 
         In `tokens`, -2 ends a sentence and any other number that is no index is skipped.
@@ -234,7 +161,7 @@ cdef class Worker:
         cdef int32_t held
         for held in range(self.cache.words.shape[0]):
             self.settle(held, &self.scratch[0, 0])
-            memcpy(&self.cache.bases[held, 0], &self.cache.vectors[held, 0], self.width * sizeof(float))
+            self.cache.bases[held, :] = self.cache.vectors[held, :]
             self.cache.uses_left[held] = 0
 
     def flush(self):
@@ -264,6 +191,7 @@ cdef class Worker:
     cdef void run(self, double first_alpha, double last_alpha) noexcept nogil:
         cdef Py_ssize_t window = self.window, sentence, start = 0, end, centre, reach
         cdef Py_ssize_t next_in = 0, next_out = 0
+        cdef double slope = (last_alpha - first_alpha) / max(self.length, 1)
         self.draw_negatives(0)
         self.draw_negatives(1)
         self.choose_negatives(0)
@@ -276,12 +204,14 @@ cdef class Worker:
                 self.draw_negatives(centre + 2)
                 self.choose_negatives(centre + 1)
                 self.plan_prefetch(centre + 1, centre + 1 + window)
-                self.alpha = <float>(first_alpha + (last_alpha - first_alpha) * centre / self.length)
+                self.alpha = <float>(first_alpha + slope * centre)
                 reach = window
                 if self.shrink_windows:
                     reach = 1 + <Py_ssize_t>((self.random() >> 32) * window >> 32)
                 if end - start > 1:
-                    self.train_window(centre, max(centre - reach, start), min(centre + reach + 1, end))
+                    self.train_window(
+                        centre, max(centre - reach, start), min(centre + reach + 1, end)
+                    )
                 while next_out < (end if centre + 1 == end else centre + 1 - window):
                     self.leave(next_out)
                     next_out += 1
@@ -324,6 +254,9 @@ cdef class Worker:
         self.simd.add_scaled(change, &self.cache.bases[held, 0], -1, self.width)
         self.distribute(self.cache.words[held], change, True)
 
+    cdef inline float** listed_rows(self) noexcept nogil:
+        return <float**>&self.addresses[0]
+
     cdef void compose(self, int32_t word, float* vector) noexcept nogil:
         cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
         for k in range(count):
@@ -332,7 +265,7 @@ cdef class Worker:
         self.addresses[count] = <uintptr_t>self.word_rows.row(word)
         self.factors[count] = self.own_weights[word]
         memset(vector, 0, self.width * sizeof(float))
-        self.simd.gather(vector, <float**>&self.addresses[0], &self.factors[0], count + 1, self.width)
+        self.simd.gather(vector, self.listed_rows(), &self.factors[0], count + 1, self.width)
 
     cdef void distribute(self, int32_t word, const float* change, bint late) noexcept nogil:
         cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
@@ -345,7 +278,7 @@ cdef class Worker:
                 self.factors[k] *= factor_of(self.cache.shares, row)
         self.addresses[count] = <uintptr_t>self.word_rows.row(word)
         self.factors[count] = self.own_steps[word] * factor_of(self.word_locks, word)
-        self.simd.scatter(change, <float**>&self.addresses[0], &self.factors[0], count + 1, self.width)
+        self.simd.scatter(change, self.listed_rows(), &self.factors[0], count + 1, self.width)
         for k in range(count):
             self.ngram_rows.count_update(self.term_rows[first + k])
         self.word_rows.count_update(word)
@@ -417,7 +350,9 @@ cdef class Worker:
             self.upcoming[self.upcoming_count] = row
             self.upcoming_count += 1
 
-    cdef void train_window(self, Py_ssize_t centre, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    cdef void train_window(
+        self, Py_ssize_t centre, Py_ssize_t start, Py_ssize_t end
+    ) noexcept nogil:
         cdef float* inputs[TILE_INPUTS]
         cdef Py_ssize_t position
         cdef int count = 0
@@ -436,19 +371,36 @@ cdef class Worker:
         cdef float* bag = &self.scratch[0, 0]
         cdef float* before = &self.scratch[1, 0]
         cdef float share = 1.0 / (end - start - 1)
-        cdef Py_ssize_t position
-        memset(bag, 0, self.width * sizeof(float))
+        cdef float into_bag = share if self.cbow_mean else 1
+        cdef float out_of_bag = 1 if self.cbow_mean else share
+        cdef Py_ssize_t position, width = self.width
+        cdef int32_t offset
+        cdef float* weights
+        memset(bag, 0, width * sizeof(float))
         for position in range(start, end):
-            if position != centre:
-                self.simd.add_scaled(bag, self.slot(position), share if self.cbow_mean else 1, self.width)
-        memcpy(before, bag, self.width * sizeof(float))
+            if position == centre:
+                continue
+            if self.position_rows is None:
+                self.simd.add_scaled(bag, self.slot(position), into_bag, width)
+            else:
+                weights = self.position_rows.row(<int32_t>(position - centre + self.window))
+                self.simd.add_product(bag, self.slot(position), weights, into_bag, width)
+        memcpy(before, bag, width * sizeof(float))
         self.train_outputs(centre, &bag, 1)
-        self.simd.add_scaled(bag, before, -1, self.width)
+        self.simd.add_scaled(bag, before, -1, width)
         for position in range(start, end):
-            if position != centre:
-                self.simd.add_scaled(self.slot(position), bag, 1 if self.cbow_mean else share, self.width)
+            if position == centre:
+                continue
+            if self.position_rows is None:
+                self.simd.add_scaled(self.slot(position), bag, out_of_bag, width)
+            else:
+                offset = <int32_t>(position - centre + self.window)
+                weights = self.position_rows.row(offset)
+                self.simd.add_product(weights, bag, self.slot(position), POSITION_RATE, width)
+                self.simd.add_product(self.slot(position), bag, weights, out_of_bag, width)
+                self.position_rows.count_update(offset)
 
-    cdef void train_outputs(self, Py_ssize_t centre, float** inputs, int input_count) noexcept nogil:
+    cdef void train_outputs(self, Py_ssize_t centre, float** inputs, int rows_in) noexcept nogil:
         """Train the inputs to predict the centre word, a tile of outputs at a time."""
         cdef int32_t rows[TILE_OUTPUTS]
         cdef float labels[TILE_PITCH]
@@ -460,7 +412,7 @@ cdef class Worker:
                 rows[count], labels[count] = self.path_nodes[k], 1 - self.path_codes[k]
                 count += 1
                 if count == TILE_OUTPUTS or k + 1 == self.path_starts[word + 1]:
-                    self.train_tile(inputs, input_count, self.tree_rows, rows, labels, count)
+                    self.train_tile(inputs, rows_in, self.tree_rows, rows, labels, count)
                     count = 0
         if self.negative:
             rows[0], labels[0], count = word, 1, 1
@@ -468,7 +420,7 @@ cdef class Worker:
                 rows[count], labels[count] = self.negatives[centre & 1, k], 0
                 count += rows[count] != word
                 if count == TILE_OUTPUTS or (count and k + 1 == self.negative):
-                    self.train_tile(inputs, input_count, self.negative_rows, rows, labels, count)
+                    self.train_tile(inputs, rows_in, self.negative_rows, rows, labels, count)
                     count = 0
 
     cdef void train_tile(

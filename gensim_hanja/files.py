@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 FilePath = str | os.PathLike[str]
 
@@ -16,7 +16,7 @@ def open_binary(path: FilePath, mode: str = "rb") -> BinaryIO:
     """Open a path or URL as gensim does, compressed according to its extension."""
     import smart_open  # Slow to import, and plain filters never need it.
 
-    return smart_open.open(os.fspath(path), mode)
+    return cast(BinaryIO, smart_open.open(os.fspath(path), mode))
 
 
 def is_compressed(path: FilePath) -> bool:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
@@ -54,8 +54,10 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         Keep a running loss for `get_latest_training_loss`.
     level_weights : (float, float, float)
         The weight of a character, a jamo and a Hanja n-gram in a word's average.
+    positional : bool
+        In CBOW with negative sampling, learn a weight for each context position and dimension.
     postprocess : bool
-        Centre the vectors and blend in the output vectors at the end of `train`.
+        Blend in the output vectors, centre and partly whiten at the end of `train`.
 
     Examples
     --------
@@ -72,7 +74,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         self,
         sentences: Sentences | None = None,
         corpus_file: FilePath | None = None,
-        sg: int = defaults.SKIP_GRAM,
+        sg: int = 0,
         hs: int = 0,
         vector_size: int = 100,
         alpha: float | None = None,
@@ -80,7 +82,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         min_count: int = 5,
         max_vocab_size: int | None = None,
         word_ngrams: int = 1,
-        sample: float = defaults.SAMPLE,
+        sample: float | Literal["auto"] | None = "auto",
         seed: int = 1,
         workers: int = 3,
         min_alpha: float = 0.0001,
@@ -98,7 +100,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         batch_words: int = 10000,
         callbacks: Sequence[Any] = (),
         max_final_vocab: int | None = None,
-        shrink_windows: bool = True,
+        shrink_windows: bool | None = None,
         *,
         min_jn: int | None = None,
         max_jn: int | None = None,
@@ -109,25 +111,51 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         encoding: str = "utf-8",
         compute_loss: bool = False,
         level_weights: tuple[float, float, float] = defaults.LEVEL_WEIGHTS,
+        positional: bool = True,
         postprocess: bool = True,
     ) -> None:
-        usual_alpha, usual_negative = defaults.alpha_and_negative(sg, hs, cbow_mean)
+        usual = defaults.for_mode(sg, hs, cbow_mean, window)
         super().__init__(
-            sg=sg, hs=hs, vector_size=vector_size, window=window, min_count=min_count,
-            alpha=usual_alpha if alpha is None else alpha,
-            negative=usual_negative if negative is None else negative,
+            sg=sg,
+            hs=hs,
+            vector_size=vector_size,
+            window=window,
+            min_count=min_count,
+            alpha=usual.alpha if alpha is None else alpha,
+            negative=usual.negative if negative is None else negative,
             ns_exponent=ns_exponent,
-            max_vocab_size=max_vocab_size, word_ngrams=word_ngrams, sample=sample, seed=seed,
-            workers=workers, min_alpha=min_alpha, cbow_mean=cbow_mean, hashfxn=hashfxn,
-            epochs=epochs, null_word=null_word, sorted_vocab=sorted_vocab, batch_words=batch_words,
-            max_final_vocab=max_final_vocab, shrink_windows=shrink_windows,
-        )  # fmt: skip
+            max_vocab_size=max_vocab_size,
+            word_ngrams=word_ngrams,
+            sample=defaults.SAMPLE if sample == "auto" else sample,
+            seed=seed,
+            workers=workers,
+            min_alpha=min_alpha,
+            cbow_mean=cbow_mean,
+            hashfxn=hashfxn,
+            epochs=epochs,
+            null_word=null_word,
+            sorted_vocab=sorted_vocab,
+            batch_words=batch_words,
+            max_final_vocab=max_final_vocab,
+            shrink_windows=usual.shrink_windows if shrink_windows is None else shrink_windows,
+        )
         self.wv = HanjaKeyedVectors(
-            vector_size, min_n, max_n, bucket, min_jn=min_jn, max_jn=max_jn, min_hn=min_hn,
-            max_hn=max_hn, tagger=tagger, level_weights=level_weights,
-        )  # fmt: skip
+            vector_size,
+            min_n,
+            max_n,
+            bucket,
+            min_jn=min_jn,
+            max_jn=max_jn,
+            min_hn=min_hn,
+            max_hn=max_hn,
+            tagger=tagger,
+            level_weights=level_weights,
+        )
         self.callbacks, self.compute_loss = callbacks, bool(compute_loss)
         self.encoding, self.postprocess = encoding, bool(postprocess)
+        self.positional = bool(positional) and usual.positional
+        self.position_weights: Floats | None = None
+        self.adapts_sample = sample == "auto" and not hs
         self.blend: dict[str, Any] | None = None
         self.chinese_vectors = self._checked_chinese(chinese_vectors)
         if sentences is None and corpus_file is None:
@@ -220,6 +248,8 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         if not len(inputs):
             logger.warning("the model knows nothing of any of the context words")
             return None
+        if self.position_weights is not None:  # The words come without positions.
+            inputs *= np.delete(self.position_weights, len(self.position_weights) // 2, 0).mean(0)
         chances = softmax(self.syn1neg @ (inputs.mean if self.cbow_mean else inputs.sum)(axis=0))
         return [(self.wv.index_to_key[at], chances[at]) for at in np.argsort(-chances)[:topn]]
 
@@ -244,7 +274,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         if not isinstance(loaded, FastText):
             raise ValueError(f"{fname} holds vectors alone; open it with HanjaKeyedVectors.load")
         if isinstance(loaded, HanjaFastText):
-            return loaded  # type: ignore[return-value]
+            return loaded
         return cls._convert(loaded, share=True)
 
     @classmethod
@@ -306,7 +336,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         if not isinstance(stock, FastText):
             raise TypeError(f"expected gensim's stock FastText, not {type(stock).__name__}")
         model = cls.__new__(cls)
-        HanjaFastText.__init__(model, postprocess=False)
+        HanjaFastText.__init__(model, sample=stock.sample, positional=False, postprocess=False)
         model.wv = HanjaKeyedVectors._convert(stock.wv, share=share, **levels)
         for name, value in vars(stock).items():
             is_bookkeeping = name in ("wv", "callbacks") or name.startswith("__")

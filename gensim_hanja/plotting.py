@@ -35,7 +35,9 @@ def plot_neighbours(wv: HanjaKeyedVectors, word: str, topn: int = 25) -> "Figure
     axes = figure.add_axes((0.2, 0.2, 0.6, 0.6), projection="polar")
     angles, radii = _angles(unit_rows(wv[neighbours])), 1 - np.array(cosines)
     groups = sorted(set(shared), key=lambda group: (group == _UNSHARED, -len(group), group))
-    colours = {group: _GREY if group == _UNSHARED else f"C{at % 7}" for at, group in enumerate(groups)}
+    colours = {
+        group: _GREY if group == _UNSHARED else f"C{at % 7}" for at, group in enumerate(groups)
+    }
     for group in groups:
         members = np.array(shared) == group
         axes.scatter(angles[members], radii[members], color=colours[group], label=group, zorder=3)
@@ -48,7 +50,9 @@ def plot_neighbours(wv: HanjaKeyedVectors, word: str, topn: int = 25) -> "Figure
             rotation=np.degrees(angle) + 180 * flipped, rotation_mode="anchor",
             ha="right" if flipped else "left", va="center",
         )  # fmt: skip
-    axes.text(0, 0, labels[word], fontdict=font | {"size": 16}, ha="center", va="center", parse_math=False)
+    axes.text(
+        0, 0, labels[word], fontdict=font | {"size": 16}, ha="center", va="center", parse_math=False
+    )
     rings = np.linspace(0, radii.max(), 4)[2:]
     axes.set(ylim=(0, rim), xticks=[])
     axes.set_yticks(rings, [f"cos {1 - ring:.2f}" for ring in rings], color=_GREY, size=8)
@@ -61,5 +65,7 @@ def _angles(vectors: Floats) -> np.ndarray:
     """Evenly spaced, so that no labels overlap, in the order of a clustering."""
     from scipy.cluster.hierarchy import leaves_list, linkage
 
-    order = leaves_list(linkage(vectors, "average", optimal_ordering=True)) if len(vectors) > 1 else [0]
+    order = (
+        leaves_list(linkage(vectors, "average", optimal_ordering=True)) if len(vectors) > 1 else [0]
+    )
     return 2 * np.pi * np.argsort(order) / len(vectors)

@@ -18,6 +18,7 @@ from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.subwords.features import HANJA, Extractor, nfc
 from gensim_hanja.subwords.ngrams import HASH_SPACE
 from gensim_hanja.subwords.table import levels_of
+from gensim_hanja.subwords.transform import Transform
 
 if TYPE_CHECKING:
     from gensim_hanja.weights import SubwordWeights
@@ -51,18 +52,22 @@ class SentenceEncoder:
         self._words_of.data = votes[self._words_of.indices]
         self._totals = self._words_of.sum(axis=1)
         self._units = unit_rows(np.asarray(wv.vectors))
-        self._mean, self._whitener = _whitening(self._units[:_FITTED_WORDS], votes[:_FITTED_WORDS])
+        self._whitening = Transform.whitening(
+            self._units[:_FITTED_WORDS], 0.5, votes[:_FITTED_WORDS]
+        )
 
     def encode(self, sentences: Iterable[Iterable[str]]) -> Floats:
         iterator = iter(sentences)
-        parts = [np.empty((0, len(self._mean)), np.float32)]
+        parts = [np.empty((0, self._units.shape[1]), np.float32)]
         while batch := list(islice(iterator, _BATCH_SENTENCES)):
             parts.append(self._encode_batch(batch))
         return np.concatenate(parts)
 
     def _encode_batch(self, sentences: list[Iterable[str]]) -> Floats:
         if any(isinstance(sentence, str) for sentence in sentences):
-            raise TypeError("each sentence must be a list of tokens, as in [['학교에', '간다'], ...]")
+            raise TypeError(
+                "each sentence must be a list of tokens, as in [['학교에', '간다'], ...]"
+            )
         words: dict[str, int] = {}
         numbered = [[words.setdefault(word, len(words)) for word in tokens] for tokens in sentences]
         starts = np.cumsum([0, *map(len, numbered)])
@@ -82,12 +87,13 @@ class SentenceEncoder:
     def _ngram_vectors(self, keys: NDArray[np.uint64]) -> Floats:
         ids = self._index.find(keys)
         seen, known = ids >= 0, ids[ids >= 0]
-        vectors = _EXACT_MATCH * _random_directions(keys, len(self._mean))
+        vectors = _EXACT_MATCH * _random_directions(keys, self._units.shape[1])
         means = self._words_of[known] @ self._units / self._totals[known, None]
-        vectors[seen] += unit_rows((means - self._mean) @ self._whitener)
+        self._whitening.apply(means)
+        vectors[seen] += unit_rows(means)
         frequencies = np.zeros(len(keys), np.float32)
         frequencies[seen] = self._frequencies[known]
-        return vectors * np.log1p(_COMMON / (frequencies + _RAREST))[:, None]
+        return unit_rows(vectors) * np.log1p(_COMMON / (frequencies + _RAREST))[:, None]
 
 
 def _counts_matrix(columns: NDArray, starts: NDArray, width: int) -> sparse.csr_array:
@@ -100,20 +106,11 @@ def _shape_weight(ngram: str) -> float:
     return _CHARACTER_WEIGHTS.get((len(ngram) - starts - ends, starts, ends), 0)
 
 
-def _whitening(units: Floats, votes: Floats) -> tuple[Floats, Floats]:
-    """The weighted mean, and a matrix that gives every direction the same spread."""
-    shares = votes / max(votes.sum(), 1)
-    mean = shares @ units
-    centred = (units - mean) * np.sqrt(shares)[:, None]
-    variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    # The floor keeps a small vocabulary's empty directions from being blown up.
-    scales = np.maximum(variances, max(variances.mean() / 10, 1e-12)) ** -0.5
-    return mean, (axes * scales @ axes.T).astype(np.float32)
-
-
 def _random_directions(keys: NDArray[np.uint64], size: int) -> Floats:
     """A unit vector of signs for each key, the same on every machine."""
-    salts = np.arange(1, size // 32 + 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15) | np.uint64(1)
+    salts = np.arange(1, size // 32 + 2, dtype=np.uint64) * np.uint64(
+        0x9E3779B97F4A7C15
+    ) | np.uint64(1)
     mixed = keys[:, None] * salts
     mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9) >> np.uint64(32)
     bits = np.unpackbits(mixed.astype("<u4").view(np.uint8), axis=1, count=size)

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*add_scaled)(float *sum, const float *row, float factor, ptrdiff_t width);
+    void (*add_product)(float *sum, const float *a, const float *b, float factor, ptrdiff_t width);
     void (*gather)(float *sum, float *const *rows, const float *factors, ptrdiff_t count,
                    ptrdiff_t width);
     void (*scatter)(const float *change, float *const *rows, const float *factors, ptrdiff_t count,

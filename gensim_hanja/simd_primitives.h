@@ -70,6 +70,13 @@ static TARGET void NAME(add_scaled)(float *sum, const float *row, float factor, 
     for (ptrdiff_t d = 0; d < width; d += LANES) AT(sum, d) += factor * AT(row, d);
 }
 
+/* sum += factor * a * b, entry by entry. */
+static TARGET void NAME(add_product)(float *sum, const float *a, const float *b, float factor,
+                                     ptrdiff_t width)
+{
+    for (ptrdiff_t d = 0; d < width; d += LANES) AT(sum, d) += factor * AT(a, d) * AT(b, d);
+}
+
 /* sum += each row times its factor. */
 static TARGET void NAME(gather)(float *sum, float *const *rows, const float *factors,
                                 ptrdiff_t count, ptrdiff_t width)
@@ -167,8 +174,8 @@ static TARGET void NAME(update)(float *const *inputs, int input_count, float *co
 }
 
 static const Primitives NAME(primitives) = {
-    QUOTE(ISA), NAME(add_scaled), NAME(gather), NAME(scatter),
-    NAME(exchange), NAME(predict), NAME(update),
+    QUOTE(ISA), NAME(add_scaled), NAME(add_product), NAME(gather),
+    NAME(scatter), NAME(exchange), NAME(predict), NAME(update),
 };
 
 #undef AT

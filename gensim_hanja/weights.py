@@ -3,6 +3,7 @@
 import copy
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from gensim.models.fasttext import FastTextKeyedVectors
 from numpy.typing import ArrayLike, NDArray
 
 from gensim_hanja.formats.persistence import Persistent
-from gensim_hanja.rows import Floats, new_rows, randomise, resized
+from gensim_hanja.rows import Floats, grown_at_random, new_rows, randomise, resized
 from gensim_hanja.subwords.chinese import ChineseStart
 from gensim_hanja.subwords.compose import add_rows, average_ngrams
 from gensim_hanja.subwords.features import CHAR, HANJA, JAMO, Extractor, nfc
@@ -47,6 +48,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
     they change, so training never pays for it and callbacks never see it stale.
     """
 
+    norms: Any
     min_n, max_n, bucket = _OnExtractor(), _OnExtractor(), _OnExtractor()
     min_jn, max_jn, min_hn, max_hn = _OnExtractor(), _OnExtractor(), _OnExtractor(), _OnExtractor()
 
@@ -106,13 +108,13 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         self.forget_vectors()
 
     def forget_vectors(self) -> None:
-        vars(self).pop("vectors", None)
+        self.__dict__.pop("vectors", None)
         self._forget_derived()
 
     def emptied(self: Self) -> Self:
         """The same settings, with no words."""
         empty = object.__new__(type(self))
-        vars(empty).update(vars(self), index_to_key=[], key_to_index={}, expandos={}, _senses={})
+        empty.__dict__.update(vars(self), index_to_key=[], key_to_index={}, expandos={}, _senses={})
         empty.extractor = self.extractor.only(CHAR, JAMO, HANJA)
         empty.extractor.glosses = {}
         empty.reset_rows()
@@ -128,7 +130,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
                 setattr(self, name, np.ones(1, np.float32))
         self.transform, self.supplied = None, set()
         self._forget_derived()
-        vars(self).pop("terms", None)
+        self.__dict__.pop("terms", None)
 
     def planned_table(self) -> tuple[NgramTable, Terms]:
         """The table and terms that training would use, without allocating any row."""
@@ -145,14 +147,15 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         old = len(self.vectors_vocab)
         is_first = not old and not len(self.vectors_ngrams)
         start = chinese(self._hanja_ngrams()) if chinese and is_first else None
-        self.vectors_vocab = resized(self.vectors_vocab, len(self))
-        randomise(self.vectors_vocab[old:], seed + old)
+        with ThreadPoolExecutor(1) as pool:  # Fresh memory is slow to touch.
+            word_rows = pool.submit(grown_at_random, self.vectors_vocab, len(self), seed + old)
+            self.cover_vocabulary(start.keys if start else None)
+        self.vectors_vocab = word_rows.result()
         self.vectors_vocab_lockf = _extended(self.vectors_vocab_lockf, np.arange(len(self)))
         self.allocate_vecattrs()
-        self.cover_vocabulary(start.keys if start else None)
         self._forget_derived()
         if is_first:
-            vars(self).pop("vectors", None)
+            self.__dict__.pop("vectors", None)
             randomise(self.vectors_ngrams, seed + 1)
             if start:
                 weight = self.table.weights[HANJA]
@@ -171,7 +174,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         if not first:
             self.terms = self.table.terms(ngrams)
         else:
-            vars(self).pop("terms", None)
+            self.__dict__.pop("terms", None)
         del ngrams
         old = len(self.vectors_ngrams)
         if len(origins) > old:
@@ -216,7 +219,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
             self.key_to_index.update(zip(new, range(len(self), len(self.vectors)), strict=True))
             self.index_to_key.extend(new)
             self.allocate_vecattrs()
-            vars(self).pop("terms", None)
+            self.__dict__.pop("terms", None)
         indices = [self.key_to_index[key] for key in chosen]
         self.vectors[indices] = rows[list(chosen.values())]
         if "sample_int" in self.expandos:
@@ -251,7 +254,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
 
     def _forget_derived(self) -> None:
         self.norms = None
-        vars(self).pop("_sentence_encoder", None)
+        self.__dict__.pop("_sentence_encoder", None)
 
     def _as_key(self, word: Any) -> Any:
         return nfc(word) if isinstance(word, str) and word not in self.key_to_index else word
@@ -276,7 +279,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
     def transformed(self, composed: Floats) -> Floats:
         """Post-process known words in place."""
         if self.transform:
-            self.transform.apply(composed, composed.any(axis=1).astype(np.float32))
+            self.transform.apply(composed, np.asarray(composed.any(axis=1), np.float32))
         return composed
 
 

@@ -15,8 +15,13 @@ def make_sentences(count=400, seed=0):
     sentences = []
     for topic in generator.integers(len(TOPICS), size=count):
         length = generator.integers(3, 12)
-        stems, particles = generator.choice(TOPICS[topic], length), generator.choice(PARTICLES, length)
-        sentences.append([f"{stem}{particle}" for stem, particle in zip(stems, particles, strict=True)])
+        stems, particles = (
+            generator.choice(TOPICS[topic], length),
+            generator.choice(PARTICLES, length),
+        )
+        sentences.append(
+            [f"{stem}{particle}" for stem, particle in zip(stems, particles, strict=True)]
+        )
     return sentences
 
 

@@ -24,10 +24,15 @@ class Reference:
     def __init__(self, model, periods, late_shares):
         self.model, wv = model, model.wv
         self.own = wv.vectors_vocab.astype(float)
-        self.outputs = {n: getattr(model, n).astype(float) for n in ("syn1", "syn1neg") if hasattr(model, n)}
+        self.outputs = {
+            n: getattr(model, n).astype(float) for n in ("syn1", "syn1neg") if hasattr(model, n)
+        }
+        self.positions = np.ones((2 * model.window + 1, model.vector_size))
         self.rows, self.locks, self.late_shares, self.ngrams = {}, {}, {}, []
         for word, rows in zip(wv.index_to_key, wv.buckets_word, strict=True):
-            named = [(level, text) for level, texts in enumerate(wv.subwords(word)) for text in texts]
+            named = [
+                (level, text) for level, texts in enumerate(wv.subwords(word)) for text in texts
+            ]
             self.ngrams.append(Counter(named))
             for ngram, row in zip(named, rows, strict=True):
                 self.rows[ngram] = wv.vectors_ngrams[row].astype(float)
@@ -117,17 +122,26 @@ class Reference:
                     ring[at] = entered[at] = self.enter(words[at])
                 negatives.append(draw())
                 alpha = first_alpha + (last_alpha - first_alpha) * done / total
-                reach = 1 + ((next(random) >> 32) * model.window >> 32) if model.shrink_windows else model.window
+                reach = (
+                    1 + ((next(random) >> 32) * model.window >> 32)
+                    if model.shrink_windows
+                    else model.window
+                )
                 window = [at for at in range(len(words)) if 0 < abs(at - centre) <= reach]
                 for start in range(0, len(window), 16) if model.sg else ():
                     inputs = ring[window[start : start + 16]]
                     self.predict(inputs, word, negatives[done], alpha)
                     ring[window[start : start + 16]] = inputs
                 if window and not model.sg:
-                    bag = ring[window].sum(axis=0, keepdims=True) / (len(window) if model.cbow_mean else 1)
+                    offsets = np.array(window) - centre + model.window
+                    into_bag = 1 / len(window) if model.cbow_mean else 1
+                    bag = into_bag * (ring[window] * self.positions[offsets]).sum(axis=0)[None]
                     before = bag.copy()
                     self.predict(bag, word, negatives[done], alpha)
-                    ring[window] += (bag - before) / (1 if model.cbow_mean else len(window))
+                    if model.positional:
+                        self.positions[offsets] += 0.001 * (bag - before) * ring[window]
+                    out_of_bag = 1 if model.cbow_mean else 1 / len(window)
+                    ring[window] += out_of_bag * (bag - before) * self.positions[offsets]
                 done += 1
                 last = len(words) if centre + 1 == len(words) else centre + 1 - model.window
                 for at in range(max(centre - model.window, 0), last):

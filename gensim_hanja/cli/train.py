@@ -19,7 +19,9 @@ class _ProgressBar:
 
         click.echo(f"{len(model.wv):,} words from {model.corpus_total_words:,} tokens", err=True)
         total = model.corpus_total_words * model.epochs
-        self.bar = tqdm(total=total, desc="training", unit=" words", unit_scale=True, mininterval=0.5)
+        self.bar = tqdm(
+            total=total, desc="training", unit=" words", unit_scale=True, mininterval=0.5
+        )
 
     def on_progress(self, model: Any, words: int, share: float) -> None:
         self.bar.update(words - self.bar.n)

@@ -53,7 +53,9 @@ def explain(model: str, word: str, other: str | None) -> None:
 @click.command()
 @options.model
 @options.word
-@click.option("-o", "--output", default="neighbours.png", show_default=True, help="PNG, SVG or PDF.")
+@click.option(
+    "-o", "--output", default="neighbours.png", show_default=True, help="PNG, SVG or PDF."
+)
 @click.option("--topn", default=25, show_default=True, type=click.IntRange(min=1))
 def plot(model: str, word: str, output: str, topn: int) -> None:
     """Draw WORD's neighbours, coloured by the Hanja that they share with it."""
@@ -82,7 +84,11 @@ def evaluate(models: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     if not any(settings[task] for task in ("similarity", "analogy", "sentences")):
         raise click.UsageError("give --similarity, --analogy or --sentences")
     reports = {path: report.evaluate(open_any_vectors(path), **settings) for path in models}
-    click.echo(json.dumps(reports, ensure_ascii=False, indent=2) if as_json else report.format_table(reports))
+    click.echo(
+        json.dumps(reports, ensure_ascii=False, indent=2)
+        if as_json
+        else report.format_table(reports)
+    )
 
 
 @click.command()
@@ -93,7 +99,9 @@ def evaluate(models: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     "kind",
     default="word2vec",
     show_default=True,
-    type=click.Choice(["word2vec", "word2vec-binary", "keyedvectors", "facebook", "vectors", "compressed"]),
+    type=click.Choice(
+        ["word2vec", "word2vec-binary", "keyedvectors", "facebook", "vectors", "compressed"]
+    ),
     help="keyedvectors needs only gensim; vectors and compressed keep the n-grams, for queries.",
 )
 def export(model: str, output: str, kind: str) -> None:

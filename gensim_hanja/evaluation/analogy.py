@@ -47,7 +47,7 @@ def evaluate_analogies(
     a, b, c, d = places.T
     guesses = unit_rows(vectors[b] - vectors[a] + vectors[c])
     distances = 1 - np.einsum("ij,ij->i", guesses, vectors[d])
-    measured = vectors.any(axis=1)[places].all(axis=1)
+    measured = np.take(vectors.any(axis=1), places).all(axis=1)
 
     candidates = unit_rows(wv.vectors[:restrict_vocab])
     indices = np.array([wv.get_index(word, -1) for word in distinct])[places]

@@ -40,11 +40,9 @@ def read_pairs(path: FilePath, encoding: str = "utf-8") -> list[ScoredPair]:
         raise ValueError(f"{path}: no row has two texts and a score")
     header = rows[first - 1][1] if first else []
     columns = _columns(header, rows[first][1], path)
-    if len(header) > 2 and not header[columns[2]:][:1] > [""]:
-        first -= 1  # Not a header, but a pair without its score.
     pairs = []
     for number, cells in rows[first:]:
-        if cells == header and cells[columns[2]:][:1] > [""]:  # Files that were joined repeat it.
+        if cells == header:  # Files that were joined repeat it.
             continue
         one, other, score = (cells[at] if at < len(cells) else "" for at in columns)
         width = len(header) if len(header) > 2 else len(rows[first][1])
@@ -67,7 +65,9 @@ def read_analogies(path: FilePath, encoding: str = "utf-8") -> dict[str, list[Qu
         elif len(words) == 4 and not line.startswith("#"):
             sections.setdefault(name, []).append((words[0], words[1], words[2], words[3]))
         elif words and not line.startswith("#"):
-            raise ValueError(f"{path}, line {number}: expected four words or ': section', not {line!r:.80}")
+            raise ValueError(
+                f"{path}, line {number}: expected four words or ': section', not {line!r:.80}"
+            )
     if not sections:
         raise ValueError(f"{path} has no analogy questions")
     return sections
@@ -87,7 +87,11 @@ def _split(lines: list[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, 
 
 def _quoted_row(delimiter: str) -> str:
     mark = re.escape(delimiter)
-    cell = f'(?:"(?:[^"]|"")*"|[^"{mark}]*)' if delimiter == " " else f'(?: *"(?:[^"]|"")*" *|[^"{mark}]*)'
+    cell = (
+        f'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
+        if delimiter == " "
+        else f'(?: *"(?:[^"]|"")*" *|[^"{mark}]*)'
+    )
     return f"{cell}(?:{mark}{cell})*"
 
 
@@ -102,7 +106,9 @@ def _rows_with_scores(rows: list[tuple[int, list[str]]]) -> int:
 
 
 def _columns(header: list[str], example: list[str], path: FilePath) -> tuple[int, int, int]:
-    texts = {match[3]: at for at, name in enumerate(header) if (match := _TEXT_NAME.fullmatch(name))}
+    texts = {
+        match[3]: at for at, name in enumerate(header) if (match := _TEXT_NAME.fullmatch(name))
+    }
     scores = [at for at, name in enumerate(header) if _SCORE_NAME.search(name)]
     if len(texts) == 2 and len(scores) == 1:
         return texts["1"], texts["2"], scores[0]

@@ -47,7 +47,10 @@ def _cells(report: Report) -> Iterator[tuple[str, str]]:
             for name, score in scores.items():
                 top1, distance = (_figure(score[measure]) for measure in ("top1", "distance"))
                 coverage = score["covered"] / score["questions"]
-                yield f"analogy {name}", f"top-1 {top1}  distance {distance}  coverage {coverage:4.0%}"
+                yield (
+                    f"analogy {name}",
+                    f"top-1 {top1}  distance {distance}  coverage {coverage:4.0%}",
+                )
             continue
         for measure in ("pearson", "spearman"):
             low, high = map(_figure, scores[f"{measure}_interval"])

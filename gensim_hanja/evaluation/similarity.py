@@ -47,7 +47,7 @@ def evaluate_sentences(
 ) -> Correlation:
     """Score sentence pairs, by `sentence_vectors` or, where `wv` has none, the words' mean."""
     pairs = read_pairs(pairs, encoding) if isinstance(pairs, PATH_TYPES) else pairs
-    first, second = ([tokenizer(pair[side]) for pair in pairs] for side in (0, 1))
+    first, second = [tokenizer(a) for a, _, _ in pairs], [tokenizer(b) for _, b, _ in pairs]
 
     def embed(sentences: list[list[str]]) -> Floats:
         if hasattr(wv, "sentence_vectors"):
@@ -66,7 +66,9 @@ def word_vectors(wv: KeyedVectors, words: Sequence[str]) -> Floats:
     return vectors
 
 
-def _correlate(first: Floats, second: Floats, scores: Sequence[float], known: list[bool]) -> Correlation:
+def _correlate(
+    first: Floats, second: Floats, scores: Sequence[float], known: list[bool]
+) -> Correlation:
     if len(set(scores)) < 2:
         raise ValueError("a correlation needs at least two pairs with different scores")
     cosines = np.einsum("ij,ij->i", unit_rows(first), unit_rows(second)).astype(np.float64)

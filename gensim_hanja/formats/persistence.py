@@ -42,7 +42,7 @@ class Persistent(SaveLoad):
         saved = self
         if ignored := set(ignore) & set(vars(self)):
             saved = copy.copy(self)
-            vars(saved).update(dict.fromkeys(ignored))
+            saved.__dict__.update(dict.fromkeys(ignored))
         if isinstance(fname_or_handle, PATH_TYPES):
             container.write(saved, fname_or_handle)
         else:
@@ -54,7 +54,7 @@ class Persistent(SaveLoad):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         container.check_version(state.pop("format_version"))
-        vars(self).update(state)
+        self.__dict__.update(state)
 
     # Inside another gensim object, skip the steps that assume a full n-gram table.
     def _save_specials(self, *_: object) -> list[object]:

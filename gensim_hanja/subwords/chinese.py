@@ -50,10 +50,10 @@ def chinese_start(
             f"chinese_vectors has none of the corpus's {len(forms)} Hanja n-grams, such as "
             f"{ngrams[next(iter(forms))]}. It must hold Chinese words, in UTF-8."
         )
-    vectors = _fitted(np.array([found[word] for word in words.values()]), size) if words else []
-    return ChineseStart(
-        np.array(list(words), np.uint64), np.array(vectors, np.float32).reshape(-1, size)
-    )
+    vectors = np.zeros((len(words), size), np.float32)
+    if words:
+        vectors[:] = _fitted(np.array([found[word] for word in words.values()]), size)
+    return ChineseStart(np.array(list(words), np.uint64), vectors)
 
 
 def _fitted(vectors: Floats, size: int) -> NDArray[np.float64]:

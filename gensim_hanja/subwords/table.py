@@ -97,7 +97,7 @@ class NgramTable:
         keys, starts = ngrams.keys, ngrams.starts
         rows, levels = self.rows_of(keys), levels_of(keys)
         del keys
-        own_weights = 1 / (1 + segment_sums(self.divisor_weights[levels], starts))
+        own_weights = np.reciprocal(1 + segment_sums(self.divisor_weights[levels], starts))
         # Complex numbers carry the weight and the number of members through one merge.
         values = np.empty(len(rows), np.complex64)
         values.real = self.weights[levels] * np.repeat(own_weights, np.diff(starts))
@@ -110,7 +110,7 @@ class NgramTable:
         damping = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32)
         steps = merged.data.imag * (damping / np.maximum(members, 1))[merged.indices]
         # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
-        own_steps = 1 / np.maximum(own_weights + segment_sums(weights * steps, starts), 1)
+        own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, starts)).clip(1))
         steps *= np.repeat(own_steps, np.diff(starts))
         rows = merged.indices.astype(np.int32)
         return Terms(starts, rows, weights, steps, own_weights, own_steps)

@@ -33,11 +33,11 @@ def cjk_families(text: str) -> list[str]:
     return [*families, "DejaVu Sans"]
 
 
-def _charmap(path: str) -> dict[int, int]:
+def _charmap(path: str) -> set[int]:
     from matplotlib.ft2font import FT2Font
 
     try:
         font = FT2Font(path)
     except (OSError, RuntimeError):  # Bitmap-only or damaged.
-        return {}
-    return font.get_charmap() if font.scalable else {}
+        return set()
+    return set(font.get_charmap()) if font.scalable else set()

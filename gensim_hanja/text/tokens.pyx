@@ -47,7 +47,9 @@ cdef inline bint is_regular(Py_UCS4 c) noexcept nogil:
     )
 
 
-cdef inline uint64_t hash_span(int kind, void* data, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef inline uint64_t hash_span(
+    int kind, void* data, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
     cdef uint64_t state = SEED
     cdef bint regular = end - start <= LONGEST_TOKEN
     cdef Py_UCS4 character
@@ -178,7 +180,8 @@ cdef class TextBatch:
                 self.open_sentence = False
         self.hashes = buffer[:count]
         # The front of an endless token is enough to show that it is too long.
-        self.rest = text[at : at + 2 * LONGEST_TOKEN] if len(text) - at > 4 * LONGEST_TOKEN else text[at:]
+        end = at + 2 * LONGEST_TOKEN if self.length - at > 4 * LONGEST_TOKEN else self.length
+        self.rest = text[at:end]
 
     def tokens(self, positions):
         return [self.token(position) for position in positions.tolist()]

@@ -4,12 +4,14 @@ import logging
 import os
 from collections import defaultdict
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
 
+from gensim_hanja import defaults
 from gensim_hanja.files import FilePath
 from gensim_hanja.formats.word2vec import read_word2vec
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
@@ -31,6 +33,8 @@ class VocabularyBuilder(FastText):
 
     wv: HanjaKeyedVectors
     encoding: str
+    position_weights: Floats | None
+    adapts_sample: bool
     blend: dict[str, Any] | None
     chinese_vectors: KeyedVectors | str | None
     raw_vocab: Mapping[str, int]
@@ -80,14 +84,16 @@ class VocabularyBuilder(FastText):
     ) -> dict[str, int]:
         """Choose the keys from `raw_vocab`."""
         self._check_update(update)
-        min_count, sample = min_count or self.min_count, sample or self.sample
+        min_count, chosen = min_count or self.min_count, sample or self.sample
+        if self.adapts_sample and not sample and self.sample == defaults.SAMPLE:
+            sample = defaults.sample_for(sum(self.raw_vocab.values()))
         wv = self.wv if update else self.wv.emptied()
         selection = select_words(
             self.raw_vocab,
             wv,
             min_count=min_count,
             max_words=self.max_final_vocab,
-            sample=sample,
+            sample=sample or chosen,
             trim_rule=trim_rule,
             sort=bool(self.sorted_vocab) and not update,
         )
@@ -100,7 +106,7 @@ class VocabularyBuilder(FastText):
                     f"no word occurs min_count={selection.min_count} times. Lower min_count, "
                     "or check that the corpus has text, split into tokens."
                 )
-            self.min_count, self.sample = min_count, sample
+            self.min_count, self.sample = min_count, chosen
             self.wv.__dict__ = wv.__dict__  # Whoever holds `model.wv` sees the new words.
         add_words(self.wv, selection)
         if self.null_word and "\0" not in self.wv.key_to_index:
@@ -122,11 +128,15 @@ class VocabularyBuilder(FastText):
         source, size = self.chinese_vectors, self.wv.vector_size
         start = partial(chinese_start, look_up=partial(_chinese_words, source), size=size)
         self.wv.reset_rows()
-        self.wv.resize_vectors(self.seed, None if source is None else start)
-        self.blend = None
+        with ThreadPoolExecutor(1) as pool:  # Fresh memory is slow to touch.
+            outputs = {
+                name: pool.submit(new_rows, len(self.wv), size) for name in self._output_names()
+            }
+            self.wv.resize_vectors(self.seed, None if source is None else start)
+        self.blend = self.position_weights = None
         self.chinese_vectors = None  # It may be large, and it must not be saved.
-        for name in self._output_names():
-            setattr(self, name, new_rows(len(self.wv), size))
+        for name, rows in outputs.items():
+            setattr(self, name, rows.result())
 
     def update_weights(self) -> None:
         self.wv.resize_vectors(self.seed)
@@ -167,8 +177,14 @@ class VocabularyBuilder(FastText):
 
     def _scan(self, source: Source, floor: int, trim_rule: TrimRule | None) -> tuple[int, int]:
         counter = TokenCounter(floor, self.max_vocab_size, trim_rule)
-        for batch in source.batches():
-            counter.add(batch)
+        with ThreadPoolExecutor(1) as pool:  # Count one batch while the next is read.
+            counting = None
+            for batch in source.batches():
+                if counting:
+                    counting.result()
+                counting = pool.submit(counter.add, batch)
+        if counting:
+            counting.result()
         known = [key for key in self.wv.key_to_index if isinstance(key, str)]
         self.raw_vocab = defaultdict(int, counter.counts(also=known + self.wv.homographs()))
         logger.info(

@@ -7,6 +7,7 @@ import numpy as np
 from gensim.models import FastText
 from numpy.typing import NDArray
 
+from gensim_hanja.defaults import WIDEST_POSITIONAL_WINDOW
 from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
 from gensim_hanja.rows import Floats, resized
 from gensim_hanja.training.caching import cache_periods, late_shares, row_totals
@@ -91,6 +92,10 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
         row_uses = row_totals(terms, uses / periods)
         busy_ngrams = np.argsort(-row_uses)[: min(_BUSY_NGRAM_ROWS, len(wv.vectors_ngrams))]
         busy_nodes = np.arange(len(wv) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
+    positions = _position_rows(model)
+    busy_positions = (
+        np.arange(2 * model.window + 1) if len(busy_ngrams) and positions is not None else none
+    )
     period = max(_UPDATES_HELD // threads, 2)
     shared: dict[str, Any] = {
         "word_locks": _locks(wv, "vectors_vocab"),
@@ -114,6 +119,7 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
             ngram_rows=Table(wv.vectors_ngrams, busy_ngrams, period),
             negative_rows=Table(model.syn1neg, none, period) if model.negative else None,
             tree_rows=Table(model.syn1, busy_nodes, period) if model.hs else None,
+            position_rows=None if positions is None else Table(positions, busy_positions, period),
             **shared,
         )
         for _ in range(threads)
@@ -136,6 +142,18 @@ def huffman_paths(
     nodes, codes = wv.expandos["point"], wv.expandos["code"]
     starts = np.cumsum([0, *map(len, codes)], dtype=np.int64)
     return starts, np.concatenate(nodes).astype(np.int32), np.concatenate(codes).astype(np.uint8)
+
+
+def _position_rows(model: FastText) -> Floats | None:
+    """The weights of CBOW's context positions. They start again at 1 if the window changes."""
+    if not model.positional or model.sg or model.hs or model.window > WIDEST_POSITIONAL_WINDOW:
+        model.position_weights = None
+        return None
+    shape = (2 * model.window + 1, model.wv.vector_size)
+    if np.shape(model.position_weights) != shape:
+        model.position_weights = np.ones(shape, np.float32)
+    model.position_weights = resized(model.position_weights, shape[0])
+    return model.position_weights
 
 
 def _weight_arrays(model: FastText) -> list[tuple[Any, str]]:

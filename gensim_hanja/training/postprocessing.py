@@ -1,4 +1,4 @@
-"""What follows the last epoch: centre the vectors, and blend in the output vectors.
+"""What follows the last epoch: blend in the output vectors, then centre and partly whiten.
 
 The blend goes into each word's own row, so a vector is still composed from its rows and takes no
 more memory. `model.blend` records it, so that training can take it out again and go on.
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from gensim.models import FastText
 
-from gensim_hanja.defaults import OUTPUT_BLEND
+from gensim_hanja.defaults import OUTPUT_BLEND, WHITENING
 from gensim_hanja.rows import Floats, resized, row_ranges
 from gensim_hanja.subwords.transform import Transform
 from gensim_hanja.training.plan import is_locked
@@ -31,13 +31,12 @@ def finish(model: FastText) -> None:
     wv.release_vectors()
     remove_blend(model)
     vectors = wv.compose_known(wv.terms, 0)
-    wv.transform = Transform(_mean(vectors))
-    vectors = wv.transformed(vectors)
     if model.negative and (spread := _spread(model.syn1neg)):
         scale = OUTPUT_BLEND * _spread(vectors) / spread
         model.blend = {"scale": scale, "mean": _mean(model.syn1neg), "words": len(wv)}
         _add_blend(model, 1, vectors)
-    wv.vectors = vectors
+    wv.transform = Transform.whitening(vectors[:_FITTED_WORDS], WHITENING)
+    wv.vectors = wv.transformed(vectors)
 
 
 def remove_blend(model: FastText) -> None:

@@ -14,7 +14,7 @@ EXPECTED_SHAPE = (
     "Pass a list such as [['학교에', '간다'], ...], an object whose __iter__ starts afresh, "
     "KoreanCorpus(path) or corpus_file=path."
 )
-_ONE_SHOT = (GeneratorType, map, filter, zip, itertools.chain, itertools.islice, type(iter([])))
+_ONE_SHOT = (GeneratorType, map, filter, zip, itertools.chain, itertools.islice)
 
 
 class Source:

@@ -56,7 +56,7 @@ def select_words(
     else:
         kept = [key for key in counts if keep_vocab_item(key, counts[key], min_count, trim_rule)]
     if sort:  # Among equals, gensim puts the last seen first.
-        kept = sorted(reversed(kept), key=counts.__getitem__, reverse=True)
+        kept = sorted(kept, key=counts.__getitem__)[::-1]
     chances = keep_chances(np.array([counts[key] for key in kept], np.int64), sample)
     return Selection(counts, kept, chances, folded.glosses, min_count)
 

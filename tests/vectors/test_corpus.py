@@ -42,13 +42,18 @@ ROUTES = {
 
 def assert_same(model, other):
     assert model.wv.index_to_key == other.wv.index_to_key
-    assert (model.corpus_count, model.corpus_total_words) == (other.corpus_count, other.corpus_total_words)
+    assert (model.corpus_count, model.corpus_total_words) == (
+        other.corpus_count,
+        other.corpus_total_words,
+    )
     np.testing.assert_array_equal(model.wv.vectors, other.wv.vectors)
 
 
 @pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("name", VARIANTS)
-def test_files_as_people_save_them_give_the_same_model(name, route, tmp_path, trained_once, monkeypatch):
+def test_files_as_people_save_them_give_the_same_model(
+    name, route, tmp_path, trained_once, monkeypatch
+):
     monkeypatch.setattr(reading, "_BLOCK_BYTES", 1001)
     (tmp_path / name).write_bytes(VARIANTS[name])
     assert_same(ROUTES[route](tmp_path / name), trained_once[False])
@@ -79,13 +84,19 @@ def test_every_token_of_one_huge_line_is_trained(tmp_path):
     for corpus in ({"corpus_file": tmp_path / "line.txt"}, {"corpus_iterable": [tokens]}):
         model = HanjaFastText(**SMALL)
         model.build_vocab(**corpus)
-        assert model.train(**corpus, total_words=len(tokens), epochs=1) == (len(tokens), len(tokens))
+        assert model.train(**corpus, total_words=len(tokens), epochs=1) == (
+            len(tokens),
+            len(tokens),
+        )
 
 
 @pytest.mark.parametrize(
     ("text", "tokens"),
     [
-        ("그는 “학교(學校)에” 갔다. 3.1운동, BTS는!", ["그는", "학교(學校)에", "갔다", "3", "1운동", "BTS는"]),
+        (
+            "그는 “학교(學校)에” 갔다. 3.1운동, BTS는!",
+            ["그는", "학교(學校)에", "갔다", "3", "1운동", "BTS는"],
+        ),
         ("한국(韓國, Korea)은 사회(社會)형(型)", ["한국(韓國)", "Korea", "은", "사회(社會)형(型)"]),
         ("카터(Carter) (學校) 말(末", ["카터", "Carter", "學校", "말", "末"]),
         ("최고야ㅋㅋ🎉 cafe\u0301 정치ㆍ경제", ["최고야ㅋㅋ", "café", "정치", "경제"]),
@@ -105,8 +116,13 @@ def test_splitting_agrees_with_python_wherever_blocks_end(seed, tmp_path, monkey
     monkeypatch.setattr(reading, "_BLOCK_BYTES", seed + 1)
     gloss = r"(?<=[가-힣])\([學𠀀]+"
     prose = re.compile(rf"\w(?:\w|{gloss}\))*(?:{gloss},)?")
-    for is_prose, split in {False: str.split, True: lambda line: [t.replace(",", ")") for t in prose.findall(line)]}.items():
-        expected = [token for line in text.split("\n") if split(line) for token in (*split(line), "")]
+    for is_prose, split in {
+        False: str.split,
+        True: lambda line: [t.replace(",", ")") for t in prose.findall(line)],
+    }.items():
+        expected = [
+            token for line in text.split("\n") if split(line) for token in (*split(line), "")
+        ]
         batches = file_batches(tmp_path / "t", "utf-8", prose=is_prose)
         assert [token for batch in batches for token in all_tokens(batch)] == expected
 
@@ -137,7 +153,15 @@ class OnePass:
 
 @pytest.mark.parametrize(
     "corpus",
-    [["학교에 간다"], "corpus.txt", (s for s in SENTENCES), map(list, SENTENCES), OnePass(), [["학교", 1.5]], [None]],
+    [
+        ["학교에 간다"],
+        "corpus.txt",
+        (s for s in SENTENCES),
+        map(list, SENTENCES),
+        OnePass(),
+        [["학교", 1.5]],
+        [None],
+    ],
 )
 def test_a_corpus_of_the_wrong_shape_shows_the_right_one(corpus):
     with pytest.raises((TypeError, ValueError), match=r"\[\['학교에', '간다'\], ...\]"):
@@ -168,7 +192,13 @@ def trim(word, count, min_count):
 )
 @pytest.mark.parametrize("rule", [None, trim])
 def test_the_vocabulary_is_gensims(settings, rule):
-    settings = {"vector_size": 4, "min_count": 24, "bucket": 10, "sample": 1e-3, "ns_exponent": 0.75} | settings
+    settings = {
+        "vector_size": 4,
+        "min_count": 24,
+        "bucket": 10,
+        "sample": 1e-3,
+        "ns_exponent": 0.75,
+    } | settings
     ours, stock = HanjaFastText(**settings), FastText(**settings)
     for update, corpus in ((False, SENTENCES), (True, [["새말"] * 30, *SENTENCES[:50]])):
         for model in (ours, stock):
@@ -177,7 +207,9 @@ def test_the_vocabulary_is_gensims(settings, rule):
         if not settings.get("null_word"):
             assert ours.wv.index_to_key == stock.wv.index_to_key
             np.testing.assert_array_equal(ours.wv.expandos["count"], stock.wv.expandos["count"])
-            np.testing.assert_allclose(ours.wv.expandos["sample_int"], stock.wv.expandos["sample_int"], atol=2)
+            np.testing.assert_allclose(
+                ours.wv.expandos["sample_int"], stock.wv.expandos["sample_int"], atol=2
+            )
             np.testing.assert_allclose(ours.cum_table, stock.cum_table, atol=2)
 
 
@@ -186,7 +218,9 @@ def test_the_steps_of_build_vocab_work_alone():
     model, stock = HanjaFastText(min_count=24, sample=1e-3), FastText(min_count=24)
     assert model.scan_vocab(SENTENCES) == stock.scan_vocab(SENTENCES)
     assert model.raw_vocab == counts
-    assert model.prepare_vocab(dry_run=True) == pytest.approx(stock.prepare_vocab(dry_run=True), abs=1)
+    assert model.prepare_vocab(dry_run=True) == pytest.approx(
+        stock.prepare_vocab(dry_run=True), abs=1
+    )
     assert not len(model.wv)
     model.build_vocab_from_freq(counts)
     assert len(model.wv.vectors) == sum(count >= 24 for count in counts.values())

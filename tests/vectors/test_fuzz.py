@@ -14,7 +14,15 @@ from gensim_hanja.text.tokens import TextBatch, hash_tokens
 from gensim_hanja.training import plan
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "25")))
-RANGES = [(0, 0x80), (0x28, 0x2A), (0xAC00, 0xD7A4), (0x1100, 0x1200), (0x4E00, 0xA000), (0xD800, 0xE000), (0, 0x110000)]
+RANGES = [
+    (0, 0x80),
+    (0x28, 0x2A),
+    (0xAC00, 0xD7A4),
+    (0x1100, 0x1200),
+    (0x4E00, 0xA000),
+    (0xD800, 0xE000),
+    (0, 0x110000),
+]
 
 
 def random_text(generator, longest):
@@ -26,7 +34,10 @@ def random_text(generator, longest):
 def test_text(seed):
     generator = np.random.default_rng(seed)
     text = random_text(generator, 400)
-    assert list(filter(None, all_tokens(TextBatch(text, False)))) == text.replace("\ufeff", " ").split()
+    assert (
+        list(filter(None, all_tokens(TextBatch(text, False))))
+        == text.replace("\ufeff", " ").split()
+    )
     batch = TextBatch(text, True, bool(seed % 2))
     assert all(token[:-1] in text for token in all_tokens(batch))
     for token, irregular in zip(text, hash_tokens(text) & 1, strict=True):
@@ -40,7 +51,9 @@ def test_key_index_is_a_dictionary(seed):
         keys = generator.integers(0, 2000, size).astype(np.uint64) << np.uint64(seed % 50)
         assert index.find(keys).tolist() == [numbers.get(key, -1) for key in keys]
         assert index.add(keys).tolist() == [numbers.setdefault(key, len(numbers)) for key in keys]
-    index.__setstate__((index.keys[:5], generator.integers(-9, 99, 8).astype(np.int32)))  # A bad file.
+    index.__setstate__(
+        (index.keys[:5], generator.integers(-9, 99, 8).astype(np.int32))
+    )  # A bad file.
     assert index.find(keys).max(initial=0) < 5
 
 
@@ -53,15 +66,34 @@ def test_training_and_lookup(seed, monkeypatch):
     corpus = [[pick(*words) for _ in range(length)] for length in (1, 0, 2, 30, pick(3, 3000), 0)]
     hs = pick(0, 1)
     model = HanjaFastText(
-        corpus, vector_size=pick(1, 3, 16, 17, 65), window=pick(1, 5, 40), sg=pick(0, 1), hs=hs,
-        negative=pick(1 - hs, 5, 6, 20), min_n=pick(0, 1, 3), max_n=pick(0, 3, 20), max_jn=pick(0, 5),
-        max_hn=pick(0, 4), bucket=pick(None, 1, 1000, 2**33), sample=pick(0, 0.01), workers=pick(1, 3),
-        alpha=0.002, min_count=1, epochs=1, compute_loss=pick(False, True),
-    )  # fmt: skip
-    queries = [word for word in (*words, *(random_text(generator, 50) for _ in range(9))) if word in model.wv]
+        corpus,
+        vector_size=pick(1, 3, 16, 17, 65),
+        window=pick(1, 5, 40),
+        sg=pick(0, 1),
+        hs=hs,
+        negative=pick(1 - hs, 5, 6, 20),
+        min_n=pick(0, 1, 3),
+        max_n=pick(0, 3, 20),
+        max_jn=pick(0, 5),
+        max_hn=pick(0, 4),
+        bucket=pick(None, 1, 1000, 2**33),
+        sample=pick(0, 0.01),
+        workers=pick(1, 3),
+        alpha=0.002,
+        min_count=1,
+        epochs=1,
+        compute_loss=pick(False, True),
+    )
+    queries = [
+        word
+        for word in (*words, *(random_text(generator, 50) for _ in range(9)))
+        if word in model.wv
+    ]
     assert np.isfinite(model.wv[queries]).all()
     assert np.isfinite(model.wv.sentence_vectors([queries, []])).all()
 
     worker = plan.make_workers(model, 10**4, pick(*AVAILABLE_ISAS))[0]
     tokens = generator.integers(-4, len(model.wv) + 3, pick(0, 1, 500)).astype(np.int32)
-    assert worker.train(tokens, 0.002, 0, seed)[0] <= ((tokens >= 0) & (tokens < len(model.wv))).sum()
+    assert (
+        worker.train(tokens, 0.002, 0, seed)[0] <= ((tokens >= 0) & (tokens < len(model.wv))).sum()
+    )

@@ -23,7 +23,9 @@ WORDS = ["학교", "경제의", "학교형", "hello", "뷁"]
 
 @pytest.fixture(scope="module")
 def stock():
-    return FastText([*SENTENCES, ["사기(詐欺)", "학교"]], bucket=5000, sg=1, **SMALL | {"epochs": 5})
+    return FastText(
+        [*SENTENCES, ["사기(詐欺)", "학교"]], bucket=5000, sg=1, **SMALL | {"epochs": 5}
+    )
 
 
 def converted_by(route, stock, folder):
@@ -91,7 +93,9 @@ def test_cut_or_foreign_facebook_files_are_refused(tmp_path):
 @pytest.mark.parametrize("count", [400, 12_000], ids=["raw", "postprocessed"])
 @pytest.mark.parametrize("settings", [{}, {"min_n": 2, "max_n": 3, "hs": 1, "negative": 0}])
 def test_a_facebook_export_is_exact(count, settings, tmp_path):
-    model = HanjaFastText(make_sentences(count), bucket=3000, max_jn=0, max_hn=0, **SMALL | settings)
+    model = HanjaFastText(
+        make_sentences(count), bucket=3000, max_jn=0, max_hn=0, **SMALL | settings
+    )
     for exported in (model, model.wv):
         exported.save_facebook_format(tmp_path / "bin")
         native = fasttext.load_model(str(tmp_path / "bin"))
@@ -111,7 +115,10 @@ def test_an_inexact_facebook_export_is_refused(model, tmp_path):
 @pytest.mark.parametrize("binary", [False, True])
 def test_word2vec_and_plain_exports(model, binary, tmp_path):
     model.wv.save_word2vec_format(tmp_path / "w.gz", binary=binary)
-    for plain in (KeyedVectors.load_word2vec_format(tmp_path / "w.gz", binary=binary), model.wv.to_keyedvectors()):
+    for plain in (
+        KeyedVectors.load_word2vec_format(tmp_path / "w.gz", binary=binary),
+        model.wv.to_keyedvectors(),
+    ):
         assert type(plain) is KeyedVectors
         np.testing.assert_allclose(plain[model.wv.index_to_key], model.wv.vectors, atol=1e-6)
 
@@ -120,13 +127,23 @@ def test_queries_give_what_gensims_give(model):
     wv, plain = model.wv, model.wv.vectors_for_all(model.wv.index_to_key)
     np.testing.assert_array_equal(wv[0], wv.vectors[0])
     for query, arguments in {
-        "most_similar": (["학교", "경제"], ["사랑"]), "most_similar_cosmul": (["학교"], ["사랑"]),
-        "similar_by_word": ("학교",), "similar_by_vector": (wv["학교형"],),
-    }.items():  # fmt: skip
-        assert dict(getattr(wv, query)(*arguments)) == pytest.approx(dict(getattr(plain, query)(*arguments)), rel=1e-4)
-    np.testing.assert_allclose(wv.distances("학교", ["경제"]), plain.distances("학교", ["경제"]), atol=1e-6)
-    np.testing.assert_allclose(wv.get_sentence_vector(SENTENCES[0]), plain.get_mean_vector(SENTENCES[0]), atol=1e-6)
-    assert wv.n_similarity(["학교"], ["학생", "수업"]) == pytest.approx(plain.n_similarity(["학교"], ["학생", "수업"]))
+        "most_similar": (["학교", "경제"], ["사랑"]),
+        "most_similar_cosmul": (["학교"], ["사랑"]),
+        "similar_by_word": ("학교",),
+        "similar_by_vector": (wv["학교형"],),
+    }.items():
+        assert dict(getattr(wv, query)(*arguments)) == pytest.approx(
+            dict(getattr(plain, query)(*arguments)), rel=1e-4
+        )
+    np.testing.assert_allclose(
+        wv.distances("학교", ["경제"]), plain.distances("학교", ["경제"]), atol=1e-6
+    )
+    np.testing.assert_allclose(
+        wv.get_sentence_vector(SENTENCES[0]), plain.get_mean_vector(SENTENCES[0]), atol=1e-6
+    )
+    assert wv.n_similarity(["학교"], ["학생", "수업"]) == pytest.approx(
+        plain.n_similarity(["학교"], ["학생", "수업"])
+    )
     assert wv.doesnt_match(["학교", "학생들", "경제", "수업"]) == "경제"
 
 
@@ -145,7 +162,11 @@ def test_gensims_consumers(model):
     dictionary = Dictionary([*SENTENCES, query])
     matrix = SparseTermSimilarityMatrix(index, dictionary)
     soft = SoftCosineSimilarity(list(map(dictionary.doc2bow, documents)), matrix)
-    assert soft[dictionary.doc2bow(query)].argmax() == WmdSimilarity(documents, wv)[query].argmax() == 1
+    assert (
+        soft[dictionary.doc2bow(query)].argmax()
+        == WmdSimilarity(documents, wv)[query].argmax()
+        == 1
+    )
     assert wv.most_similar("경제적인", topn=3, indexer=AnnoyIndexer(wv, 20))[0][0][:2] in TOPICS[1]
 
 

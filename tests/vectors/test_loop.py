@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from corpora import SENTENCES, SMALL, make_sentences, topic_gap
+from corpora import SENTENCES, SMALL, as_text, make_sentences, topic_gap
 from reference import Reference
 
 from gensim_hanja import HanjaFastText
@@ -18,11 +18,19 @@ MODES = {
     "cbow-negative": {"sg": 0, "negative": 13},
     "cbow-softmax": {"sg": 0, "hs": 1, "negative": 0},
 }
-CORPUS = [*SENTENCES[:14], ["ㅋㅋㅋㅋㅋㅋ", "하하하하", "BTS는"], ["혼자"], [], sum(SENTENCES[14:19], [])]
+CORPUS = [
+    *SENTENCES[:14],
+    ["ㅋㅋㅋㅋㅋㅋ", "하하하하", "BTS는"],
+    ["혼자"],
+    [],
+    as_text(SENTENCES[14:19]).split(),
+]
 
 
 def random_model(**settings):
-    model = HanjaFastText(**{"min_count": 1, "workers": 1, "sample": 0.005, "compute_loss": True} | settings)
+    model = HanjaFastText(
+        **{"min_count": 1, "workers": 1, "sample": 0.005, "compute_loss": True} | settings
+    )
     model.build_vocab(CORPUS)
     generator = np.random.default_rng(0)
     outputs = [getattr(model, name) for name in ("syn1", "syn1neg") if hasattr(model, name)]
@@ -48,7 +56,12 @@ def assert_agrees(model, isa=None, periods=None, shares=None):
     assert words == reference.train(sentences, 0.05, 0.01, 7)
     assert loss == pytest.approx(reference.loss, rel=1e-3)
     assert np.abs(wv.vectors - before).max() > 0.01
-    np.testing.assert_allclose(wv.vectors, [reference.compose(at) for at in range(len(wv))], atol=2e-4)
+    np.testing.assert_allclose(
+        wv.vectors, [reference.compose(at) for at in range(len(wv))], atol=2e-4
+    )
+    if model.positional:
+        np.testing.assert_allclose(model.position_weights, reference.positions, atol=1e-5)
+        assert np.ptp(reference.positions) > 1e-4
     for name, expected in reference.outputs.items():
         np.testing.assert_allclose(getattr(model, name), expected, atol=2e-4)
 
@@ -70,6 +83,7 @@ def test_shared_rows_train_as_numpy_trains_unshared_ones(isa, mode, size):
         {"sg": 0, "cbow_mean": 0},
         {"level_weights": (2, 0.1, 3)},
         {"max_n": 0},
+        {"positional": False, "shrink_windows": True},
     ],
 )
 def test_other_settings_agree(settings):
@@ -108,7 +122,9 @@ def test_many_threads_learn_the_topics(mode, monkeypatch):
 @pytest.mark.parametrize("seed", range(20))
 def test_alias_table_has_the_weights_as_its_distribution(seed):
     generator = np.random.default_rng(seed)
-    weights = generator.integers(1, 2 + seed**2, generator.integers(1, 60)).astype(float) ** (seed % 4)
+    weights = generator.integers(1, 2 + seed**2, generator.integers(1, 60)).astype(float) ** (
+        seed % 4
+    )
     thresholds, aliases = alias_table(weights).T
     kept = thresholds / (2**32 - 1)
     chances = (kept + np.bincount(aliases, 1 - kept, len(weights))) / len(weights)
@@ -117,13 +133,16 @@ def test_alias_table_has_the_weights_as_its_distribution(seed):
 
 def run_python(code, **environment):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | environment
-    return subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+    )
 
 
 def test_one_seed_repeats_exactly_in_other_processes():
     code = (
         "import zlib, corpora, gensim_hanja as g;"
-        "print(zlib.crc32(g.HanjaFastText(corpora.SENTENCES, **corpora.SMALL).wv.vectors.tobytes()))"
+        "model = g.HanjaFastText(corpora.SENTENCES, **corpora.SMALL);"
+        "print(zlib.crc32(model.wv.vectors.tobytes()))"
     )
     first, second = (run_python(code, PYTHONHASHSEED=seed).stdout for seed in "12")
     assert first == second != ""

@@ -9,15 +9,20 @@ from gensim_hanja import HanjaFastText
 from gensim_hanja.formats.word2vec import read_word2vec
 from gensim_hanja.subwords.chinese import START_NORM
 
-SETTINGS = SMALL | {"min_count": 3, "epochs": 5}
+SETTINGS = SMALL | {"min_count": 3, "epochs": 20}
 
 
 def with_senses():
     corpus = [[word.replace("학교", "학교(學校)") for word in sentence] for sentence in SENTENCES]
     for sentence in corpus:
-        sense = {"학": "사기(士氣)", "경": "사기(詐欺)"}.get(sentence[0][0]) or ("사기(詐欺)" if sentence[0][:2] in TOPICS[1] else None)
+        sense = {"학": "사기(士氣)", "경": "사기(詐欺)"}.get(sentence[0][0]) or (
+            "사기(詐欺)" if sentence[0][:2] in TOPICS[1] else None
+        )
         sentence.insert(1, sense or "하늘")
-    return [*corpus, ["사기(沙器)", "학교에서", "수도(水道)", "수도(水道)", "수도(水道)", "수도(首都)"]]
+    return [
+        *corpus,
+        ["사기(沙器)", "학교에서", "수도(水道)", "수도(水道)", "수도(水道)", "수도(首都)"],
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +32,11 @@ def sensed():
 
 def test_only_a_real_homograph_keeps_sense_keys(sensed):
     wv = sensed.wv
-    assert [key for key in wv.index_to_key if "(" in key] == wv.senses("사기") == ["사기(詐欺)", "사기(士氣)"]
+    assert (
+        [key for key in wv.index_to_key if "(" in key]
+        == wv.senses("사기")
+        == ["사기(詐欺)", "사기(士氣)"]
+    )
     assert wv.senses("학교") == []
     assert wv.get_vecattr("수도", "count") == 4
     assert wv.similarity("사기(士氣)", "학생") > wv.similarity("사기(士氣)", "은행")
@@ -44,9 +53,12 @@ def test_other_spellings_resolve_to_keys(sensed, tmp_path):
     sensed.wv.save(tmp_path / "kv")
     wv = type(sensed.wv).load(tmp_path / "kv")
     for query, key in {
-        "사기": "사기(詐欺)", "사기(士气)": "사기(士氣)", "학교(學校)에서": "학교에서",
-        unicodedata.normalize("NFD", "사기(士氣)"): "사기(士氣)", unicodedata.normalize("NFD", "학교"): "학교",
-    }.items():  # fmt: skip
+        "사기": "사기(詐欺)",
+        "사기(士气)": "사기(士氣)",
+        "학교(學校)에서": "학교에서",
+        unicodedata.normalize("NFD", "사기(士氣)"): "사기(士氣)",
+        unicodedata.normalize("NFD", "학교"): "학교",
+    }.items():
         assert wv.get_index(query) == wv.key_to_index[key]
         for search in (wv.most_similar, wv.most_similar_cosmul):
             assert search(query) == search(key)
@@ -87,7 +99,14 @@ def test_chinese_vectors_land_in_the_rows_that_training_reads(size, form, tmp_pa
     assert "Chinese vectors cover 6 of" in caplog.text
 
     wv = model.wv
-    places = [("학교", "學校"), ("학생", "學"), ("학교", "校"), ("경제", "經濟"), ("은행", "銀行"), ("교육", "敎育")]
+    places = [
+        ("학교", "學校"),
+        ("학생", "學"),
+        ("학교", "校"),
+        ("경제", "經濟"),
+        ("은행", "銀行"),
+        ("교육", "敎育"),
+    ]
     rows = [row_of(wv, *place) for place in places]
     assert np.bincount(wv.table.rows)[rows].tolist() == [1] * 6
     expected = source.get_normed_vectors()[:6]
@@ -118,7 +137,11 @@ def test_unusable_chinese_vectors_are_named(tmp_path):
             HanjaFastText(SENTENCES, chinese_vectors=tmp_path / "zh")
 
 
-@pytest.mark.parametrize("text", ["2 2\n学 1 2\n校 3 4\n", "\ufeff2 2\r\n学 1 2 \r\n校\t3\t4", "学 1 2\n\n校 3 4\n"])
+@pytest.mark.parametrize(
+    "text", ["2 2\n学 1 2\n校 3 4\n", "\ufeff2 2\r\n学 1 2 \r\n校\t3\t4", "学 1 2\n\n校 3 4\n"]
+)
 def test_word2vec_text_as_people_save_it(text, tmp_path):
     (tmp_path / "zh").write_bytes(text.encode())
-    assert {word: list(row) for word, row in read_word2vec(tmp_path / "zh", {"校", "x"}).items()} == {"校": [3, 4]}
+    assert {
+        word: list(row) for word, row in read_word2vec(tmp_path / "zh", {"校", "x"}).items()
+    } == {"校": [3, 4]}

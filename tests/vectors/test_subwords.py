@@ -20,13 +20,19 @@ def single_hanja(word, wv=WV):
 @pytest.mark.parametrize("word", ["", "학", "사회형", *MESSY])
 def test_character_ngrams_and_hashes_are_gensims(word, low, high):
     wv = HanjaKeyedVectors(4, low, high, 2_000_003, max_jn=0, max_hn=0)
-    assert wv.subwords(word).char == [ngram.decode() for ngram in compute_ngrams_bytes(word, low, high)]
+    assert wv.subwords(word).char == [
+        ngram.decode() for ngram in compute_ngrams_bytes(word, low, high)
+    ]
     assert wv.extractor.ngrams([word]).keys.tolist() == ft_ngram_hashes(word, low, high, 2_000_003)
 
 
 def test_jamo_take_three_slots_a_syllable():
     wv = HanjaKeyedVectors(4, max_n=0, min_jn=5, max_jn=5)
-    assert [wv.subwords(word).jamo for word in "닭왜값"] == [["<ㄷㅏㄺ>"], ["<ㅇㅙ∅>"], ["<ㄱㅏㅄ>"]]
+    assert [wv.subwords(word).jamo for word in "닭왜값"] == [
+        ["<ㄷㅏㄺ>"],
+        ["<ㅇㅙ∅>"],
+        ["<ㄱㅏㅄ>"],
+    ]
     assert len({wv.subwords(chr(code)).jamo[0] for code in range(0xAC00, 0xD7A4)}) == 11_172
     assert wv.subwords("hello") == ([], [], [])
 
@@ -39,16 +45,24 @@ def test_hanja_ngrams_stay_inside_their_run():
 def test_the_levels_never_share_an_ngram():
     keys = WV.extractor.ngrams(["學ㄱㅏ가", "가"], spell=True)
     assert keys.spellings.count("學") == 2
-    assert len(set(keys.keys.tolist())) == len(set(zip(keys.keys >> 62, keys.spellings, strict=True)))
+    assert len(set(keys.keys.tolist())) == len(
+        set(zip(keys.keys >> 62, keys.spellings, strict=True))
+    )
 
 
 @pytest.mark.parametrize(
     ("word", "hanja"),
     [
-        ("학교에서는", "學校"), ("사랑을", ""), ("學校에", "學校"), ("学校", "學校"), ("\uf90a屬", "金屬"),
-        ("사기(沙器)를", "沙器"), ("박물관(國立博物館)", "博物館"), ("美대통령(大統領)", "大統領美"),
+        ("학교에서는", "學校"),
+        ("사랑을", ""),
+        ("學校에", "學校"),
+        ("学校", "學校"),
+        ("\uf90a屬", "金屬"),
+        ("사기(沙器)를", "沙器"),
+        ("박물관(國立博物館)", "博物館"),
+        ("美대통령(大統領)", "大統領美"),
     ],
-)  # fmt: skip
+)
 def test_every_spelling_reaches_the_same_hanja(word, hanja):
     assert single_hanja(word) == hanja
 
@@ -61,13 +75,21 @@ def test_a_gloss_leaves_the_other_levels_alone():
 @pytest.mark.parametrize(
     ("settings", "levels"),
     [
-        ({}, "cjh"), ({"max_n": 0}, ""), ({"bucket": 0}, ""), ({"min_n": 4, "max_n": 3}, ""),
-        ({"max_n": 0, "max_hn": 2}, "h"), ({"max_jn": 0}, "ch"), ({"max_jn": 2}, "cjh"),
+        ({}, "cjh"),
+        ({"max_n": 0}, ""),
+        ({"bucket": 0}, ""),
+        ({"min_n": 4, "max_n": 3}, ""),
+        ({"max_n": 0, "max_hn": 2}, "h"),
+        ({"max_jn": 0}, "ch"),
+        ({"max_jn": 2}, "cjh"),
     ],
-)  # fmt: skip
+)
 def test_switching_levels_off(settings, levels):
     wv = HanjaFastText(**settings).wv
-    assert "".join(name for name, found in zip("cjh", wv.subwords("학교"), strict=True) if found) == levels
+    assert (
+        "".join(name for name, found in zip("cjh", wv.subwords("학교"), strict=True) if found)
+        == levels
+    )
     assert ("학교" in wv) == bool(levels) == bool(wv.bucket)
 
 
@@ -117,7 +139,9 @@ def test_messy_words_train_and_lose_no_character():
 
 
 def test_user_words_survive_saving(tmp_path):
-    HanjaFastText(SENTENCES, tagger=HanjaTagger(user_words={"사과": "沙果"}), **SMALL).save(tmp_path / "m")
+    HanjaFastText(SENTENCES, tagger=HanjaTagger(user_words={"사과": "沙果"}), **SMALL).save(
+        tmp_path / "m"
+    )
     assert single_hanja("사과를", HanjaFastText.load(tmp_path / "m").wv) == "沙果"
 
 

@@ -7,7 +7,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from corpora import SENTENCES, SMALL, TOPICS, make_sentences, topic_gap, train_on
+from corpora import SENTENCES, SMALL, TOPICS, as_text, make_sentences, topic_gap, train_on
 from gensim.models import FastText, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
@@ -56,7 +56,9 @@ class Recorder(CallbackAny2Vec):
 @pytest.mark.parametrize("mode", [{"sg": 0}, {"sg": 1}, {"hs": 1, "negative": 0}])
 def test_callbacks_see_fresh_vectors_and_a_falling_loss(mode):
     recorder = Recorder()
-    model = HanjaFastText(SENTENCES, callbacks=[recorder], compute_loss=True, **SMALL | mode | {"epochs": 3})
+    model = HanjaFastText(
+        SENTENCES, callbacks=[recorder], compute_loss=True, **SMALL | mode | {"epochs": 3}
+    )
     first, _, last = np.diff([0, *recorder.losses])
     assert 0 < last < first
     train_on(model, SENTENCES)  # Uses only the callbacks passed to it.
@@ -84,7 +86,9 @@ def test_an_update_splits_rows_as_a_fresh_build_would():
     pairs = {
         pair
         for word in fresh.wv.index_to_key
-        for pair in zip(*(m.wv.buckets_word[m.wv.get_index(word)] for m in (grown, fresh)), strict=True)
+        for pair in zip(
+            *(m.wv.buckets_word[m.wv.get_index(word)] for m in (grown, fresh)), strict=True
+        )
     }
     assert len(pairs) == len(grown.wv.vectors_ngrams) == len(fresh.wv.vectors_ngrams)
     assert train_on(grown, NEW) == (140, 140)
@@ -109,11 +113,17 @@ def test_locked_rows_keep_their_vectors(model):
 def test_postprocessing_does_not_change_what_training_goes_on_from():
     corpus = make_sentences(12_000)
     plain, processed = (HanjaFastText(corpus, postprocess=flag, **SMALL) for flag in (False, True))
-    assert np.abs(processed.wv.vectors.mean(axis=0)).max() < 1e-4 < np.abs(plain.wv.vectors.mean(axis=0)).max()
+    assert (
+        np.abs(processed.wv.vectors.mean(axis=0)).max()
+        < 1e-4
+        < np.abs(plain.wv.vectors.mean(axis=0)).max()
+    )
     for model in (plain, processed):
         train_on(model, SENTENCES[:40])
     words = [*plain.wv.index_to_key, "학교형"]
-    np.testing.assert_allclose(postprocessing.input_vectors(processed, words), plain.wv[words], atol=2e-4)
+    np.testing.assert_allclose(
+        postprocessing.input_vectors(processed, words), plain.wv[words], atol=2e-4
+    )
 
 
 def test_supplied_vectors_round_trip_and_start_further_training(model, tmp_path):
@@ -145,7 +155,7 @@ def test_ctrl_c_stops_an_endless_job_and_leaves_a_model(model, tmp_path):
     model.window, model.negative, model.sg, model.alpha = 2000, 500, 1, 1e-6  # Hours in one job.
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        train_on(model, [sum(SENTENCES, []) * 100])
+        train_on(model, [as_text(SENTENCES).split() * 100])
     model.save(tmp_path / "m")
     assert topic_gap(HanjaFastText.load(tmp_path / "m").wv) > 0.1
 
@@ -157,7 +167,9 @@ def test_divergence_raises(alpha, sg):
         HanjaFastText(SENTENCES, alpha=alpha, sg=sg, **SMALL)
 
 
-@pytest.mark.parametrize("corpus", [[["ㅋ" * 900, "0" * 500, "학교"] * 30] * 50, [["하나"] * 500] * 20])
+@pytest.mark.parametrize(
+    "corpus", [[["ㅋ" * 900, "0" * 500, "학교"] * 30] * 50, [["하나"] * 500] * 20]
+)
 @pytest.mark.parametrize("mode", [{}, {"sg": 1}, {"hs": 1, "negative": 0}])
 def test_repetitive_text_trains_under_the_defaults(corpus, mode):
     assert np.abs(HanjaFastText(corpus, **SMALL | mode).wv.vectors).max() < 100
@@ -181,7 +193,9 @@ def test_unusable_arrays_are_refused_before_training(model, tmp_path):
         train_on(copied, SENTENCES)
 
 
-@pytest.mark.parametrize("setting", [{"window": 0}, {"negative": -1}, {"workers": 0}, {"epochs": 0}, {"alpha": np.nan}])
+@pytest.mark.parametrize(
+    "setting", [{"window": 0}, {"negative": -1}, {"workers": 0}, {"epochs": 0}, {"alpha": np.nan}]
+)
 def test_bad_settings_are_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         HanjaFastText(SENTENCES, **setting)

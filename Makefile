@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+WORD ?= 사회형
+COMPILED := setup.py setup.cfg $(shell find gensim_hanja -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
+
+.PHONY: demo test sanitize
+
+demo: $(VENV)/demo-ready
+	$(BIN)/python examples/train_and_query.py --word $(WORD) $(CORPUS)
+
+test: $(VENV)/test-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+# The fuzz tests, on a copy of the package built with bounds checks and AddressSanitizer.
+sanitize: $(VENV)/test-ready
+	GENSIM_HANJA_CHECKED=1 $(BIN)/python setup.py -q build --build-base build/asan --build-lib build/asan/lib
+	cd build/asan/lib && FUZZ_ROUNDS=$${FUZZ_ROUNDS:-500} ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
+		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+		$(abspath $(BIN))/python -m pytest -q $(abspath $(wildcard tests/*/test_fuzz.py))
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/demo-ready: $(COMPILED) | $(BIN)/python
+	$(BIN)/pip install -q -e ".[konlpy]"
+	touch $@
+
+$(VENV)/test-ready: $(COMPILED) | $(BIN)/python
+	$(BIN)/pip install -q -e ".[test]" -c tests/constraints.txt
+	touch $@

@@ -1,0 +1,84 @@
+# The copies that spare the training loop memory traffic. Included, so that their methods inline.
+
+
+@cython.final
+cdef class Table:
+    """One thread's access to a weight matrix that all threads overwrite.
+
+    Cores that keep writing the same rows wait for each other's caches. So the thread works on
+    its own copy of each busy row, and exchanges it with the shared one every `period` updates.
+
+    Parameters
+    ----------
+    matrix : (rows, size) array from `new_rows`
+    busy : row numbers, without repeats
+    """
+
+    cdef const Primitives* simd
+    cdef float[:, ::1] shared, copies, bases
+    cdef int32_t[::1] busy, copy_of, updates
+    cdef Py_ssize_t width
+    cdef int period
+
+    def __init__(self, matrix, busy, int period):
+        self.shared = with_padding(matrix)
+        self.width, self.period = self.shared.shape[1], period
+        self.busy = np.array(busy, np.int32)
+        copy_of = np.full(np.max(busy, initial=-1) + 1, -1, np.int32)
+        copy_of[busy] = np.arange(len(busy))
+        self.copy_of = copy_of
+        self.updates = np.zeros(len(busy), np.int32)
+        copies, bases = new_rows(len(busy), self.width), new_rows(len(busy), self.width)
+        bases[:] = copies[:] = with_padding(matrix)[busy]
+        self.copies, self.bases = copies, bases
+
+    cdef inline int32_t copy_number(self, int32_t row) noexcept nogil:
+        return self.copy_of[row] if row < self.copy_of.shape[0] else -1
+
+    cdef inline float* row(self, int32_t row) noexcept nogil:
+        cdef int32_t copy = self.copy_number(row)
+        return &self.shared[row, 0] if copy < 0 else &self.copies[copy, 0]
+
+    cdef inline void count_update(self, int32_t row) noexcept nogil:
+        cdef int32_t copy = self.copy_number(row)
+        if copy >= 0:
+            self.updates[copy] += 1
+            if self.updates[copy] >= self.period:
+                self.exchange(copy)
+
+    cdef void exchange(self, Py_ssize_t copy) noexcept nogil:
+        self.updates[copy] = 0
+        cdef float* shared = &self.shared[self.busy[copy], 0]
+        self.simd.exchange(shared, &self.copies[copy, 0], &self.bases[copy, 0], self.width)
+
+    cdef void flush(self) noexcept nogil:
+        cdef Py_ssize_t copy
+        for copy in range(self.busy.shape[0]):
+            self.exchange(copy)
+
+
+@cython.final
+cdef class WordCache:
+    """The composed vectors of frequent words, which train in place of their rows for a while.
+
+    Parameters
+    ----------
+    periods : (words,) how many uses pass before a word is composed again; 1 leaves it out.
+    shares : how much of a cached word's change each n-gram row takes, or one share for all.
+    size : the vector size
+    """
+
+    cdef const int32_t[::1] words, periods, slot_of
+    cdef int32_t[::1] uses_left
+    cdef const float[::1] shares
+    cdef float[:, ::1] vectors, bases  # Each vector now, and as it was composed.
+
+    def __init__(self, periods, shares, size):
+        self.shares = shares
+        words = np.flatnonzero(periods > 1).astype(np.int32)
+        slot_of = np.full(len(periods), -1, np.int32)
+        slot_of[words] = np.arange(len(words))
+        self.words, self.periods, self.slot_of = words, periods[words].astype(np.int32), slot_of
+        self.uses_left = np.zeros(len(words) + 1, np.int32)
+        self.vectors = with_padding(new_rows(len(words), size))
+        self.bases = with_padding(new_rows(len(words), size))

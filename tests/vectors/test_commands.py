@@ -1,0 +1,167 @@
+import json
+import lzma
+import os
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from corpora import SENTENCES, TOPICS, as_text, topic_gap
+from gensim.models import KeyedVectors
+
+from gensim_hanja import HanjaFastText, HanjaKeyedVectors, checkpoints
+from gensim_hanja.cli import commands
+from gensim_hanja.plotting import plot_neighbours
+
+ROOT = Path(__file__).parents[2]
+TRAIN = "train prose.xz -o m --vector-size 20 --min-count 1 --epochs 4 --workers 1 --sample 0"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, trained_once):
+    monkeypatch.chdir(tmp_path)
+    Path("prose.xz").write_bytes(lzma.compress(as_text(SENTENCES).replace("\n", "!\n").encode()))
+    trained_once[True].save("ready")
+
+
+def run(line, code=0):
+    result = CliRunner().invoke(commands, line.split(), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def test_train_then_similar():
+    result = run(TRAIN)
+    assert result.stdout == ""
+    assert "words/s" in result.stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["m", "prose.xz", "ready"]
+    lines = run("similar m 경제적인 --topn 3").stdout.splitlines()
+    assert [line[:2] in TOPICS[1] for line in lines] == [True] * 3
+    assert "neither 'zzz' nor any of its n-grams" in run("similar m zzz", 1).stderr
+
+
+def test_a_stopped_run_resumes_to_the_same_model(monkeypatch):
+    run(TRAIN.replace("-o m", "-o whole"))
+    save = checkpoints._SaveEachEpoch.on_epoch_end
+
+    def stop_after_two(self, model):
+        save(self, model)
+        if model.resume_point["done"] == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints._SaveEachEpoch, "on_epoch_end", stop_after_two)
+        run(TRAIN, 1)
+    assert "another window" in run(TRAIN + " --window 2", 1).stderr
+    run(TRAIN)
+    resumed, whole = HanjaFastText.load("m"), HanjaFastText.load("whole")
+    np.testing.assert_allclose(resumed.wv.vectors, whole.wv.vectors, atol=1e-4)
+    assert (resumed.epochs, resumed.alpha) == (whole.epochs, whole.alpha)
+    assert not Path("m.checkpoint").exists()
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [("missing/m", "Cannot write there"), (".", "directory"), ("prose.xz", "part of the corpus")],
+)
+def test_a_bad_output_path_is_found_before_training(output, message, monkeypatch):
+    monkeypatch.delattr(HanjaFastText, "train")
+    assert message in run(TRAIN.replace("-o m", f"-o {output}"), 1).stderr
+
+
+def test_presets_user_words_and_encodings():
+    Path("old.txt").write_text(as_text(SENTENCES), "cp949")
+    Path("words.txt").write_text("사과\t沙果\n", "cp949")
+    assert "old.txt, line 1" in run("train old.txt -o m", 1).stderr
+    run("train old.txt -o m --encoding cp949 --preset cjhr --vector-size 8 --user-words words.txt")
+    assert "沙果" in HanjaFastText.load("m").wv.subwords("사과").hanja
+
+
+def test_explain_lists_the_three_levels():
+    output = run("explain ready 학교형 학생").stdout
+    assert [line.split("\t")[0] for line in output.splitlines()[2:] if line[0] != "\t"] == [
+        "char",
+        "jamo",
+        "hanja",
+    ]
+    assert "\t學校\n" in output
+    assert "unseen\t교형" in output
+
+
+def test_evaluate_compares_models_of_any_kind():
+    Path("pairs.csv").write_text("학교,학생,9\n학교,은행,1\n사랑,마음,8\n", "utf-8")
+    Path("questions.txt").write_text(": syn1\n학교 학교의 경제 경제의\n", "utf-8")
+    for kind in ("word2vec", "word2vec-binary", "keyedvectors", "vectors", "compressed"):
+        run(f"export ready -o {kind} --format {kind}")
+    assert topic_gap(KeyedVectors.load("keyedvectors")) == topic_gap(
+        HanjaKeyedVectors.load("vectors")
+    )
+    line = "evaluate ready word2vec word2vec-binary keyedvectors compressed"
+    line += " --similarity pairs.csv --analogy questions.txt"
+    reports = json.loads(run(line + " --json").stdout)
+    expected = reports["ready"]["similarity"]["pearson"]
+    assert [report["similarity"]["pearson"] for report in reports.values()] == pytest.approx(
+        [expected] * 5, abs=0.02
+    )
+    assert f"{expected:.3f}" in run(line).stdout
+
+
+def test_export_refuses_what_would_lose_data():
+    assert "jamo or Hanja" in run("export ready -o out --format facebook", 1).stderr
+    assert "overwrite the model" in run("export ready -o ready", 1).stderr
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_plot_draws_every_glyph_and_keeps_text_as_text(trained_once):
+    run("plot ready 학교 -o out.png")
+    assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+    figure = plot_neighbours(trained_once[True].wv, "학교$\\frac$", 30)
+    figure.savefig("out.svg")
+    assert {"學校", "學"} <= {text.get_text() for text in figure.legends[0].get_texts()}
+
+
+def test_output_is_the_same_under_an_ascii_locale():
+    command = [
+        sys.executable,
+        "-c",
+        "from gensim_hanja.cli import main; main()",
+        "similar",
+        "ready",
+        "학교",
+    ]
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = subprocess.run(command, env=os.environ | ascii_only, capture_output=True, check=True)
+    assert result.stdout.decode() == run("similar ready 학교").stdout
+
+
+def test_importing_loads_no_heavy_extra():
+    code = (
+        "import sys, gensim_hanja.cli; assert 'numpy' not in sys.modules;"
+        "from gensim_hanja import *; assert not {'torch', 'jpype', 'matplotlib'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def run_example(name, *arguments):
+    main = runpy.run_path(str(ROOT / "examples" / name))["main"]
+    return CliRunner().invoke(main, arguments, catch_exceptions=False).stdout
+
+
+def test_the_demo_runs_on_konlpys_text():
+    output = run_example("train_and_query.py")
+    assert "사회형 (unknown): 사회" in output
+    assert "hanja: <社" in output
+
+
+def test_the_senses_example():
+    Path("t.txt").write_text(
+        "그는 보험 사기 혐의로 구속되었다.\n승리로 병사들의 사기 진작과 군대의 사기 저하\n" * 20,
+        "utf-8",
+    )
+    assert [line[:6] for line in run_example("homograph_senses.py", "t.txt").splitlines()] == [
+        "사기(士氣)",
+        "사기(詐欺)",
+    ]
