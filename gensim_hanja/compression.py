@@ -4,15 +4,16 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
 from gensim_hanja.rows import TINY, Floats, row_ranges
 from gensim_hanja.subwords.table import NgramTable, levels_of
 
-_WORD_BITS, _NGRAM_BITS = 6, 4
-_CLIP = {4: 2.5, 6: 3.4}  # In standard deviations: the least squared error on a normal variable.
-_NGRAMS_PER_WORD = 1
+_WORD_BITS, _NGRAM_BITS = 6, 5
+_CLIP = {5: 2.95, 6: 3.4}  # In standard deviations: the least squared error on a normal variable.
+_KEY_BYTES = 18
+# The n-grams' bytes beside the words', but at least enough for all those of a small model.
+_NGRAM_SHARE, _LEAST_NGRAM_BYTES = 0.75, 100_000
 
 
 class QuantisedRows:
@@ -52,14 +53,15 @@ class CompressedVectors(HanjaKeyedVectors):
     @classmethod
     def of(cls, wv: HanjaKeyedVectors) -> "CompressedVectors":
         small = object.__new__(cls)
-        small.__dict__.update(vars(wv.emptied()), transform=wv.transform, lifecycle_events=[])
+        small.__dict__.update(vars(wv.emptied()), lifecycle_events=[])
         small.index_to_key, small.key_to_index = list(wv.index_to_key), dict(wv.key_to_index)
         small.expandos = {"count": np.array(wv.expandos["count"])} if "count" in wv.expandos else {}
         small.extractor.glosses = dict(wv.extractor.glosses)
         small.index_senses()
-        small.table, rows = _pruned(wv)
         small.word_codes = QuantisedRows(wv.vectors, _WORD_BITS)
-        small.ngram_codes = QuantisedRows(wv.vectors_ngrams[rows], _NGRAM_BITS)
+        budget = max(_NGRAM_SHARE * small.word_codes.planes.nbytes, _LEAST_NGRAM_BYTES)
+        small.table, rows = _pruned(wv, budget)
+        small.ngram_codes = QuantisedRows(rows, _NGRAM_BITS)
         del small.vectors, small.vectors_ngrams
         return small
 
@@ -91,18 +93,24 @@ class CompressedVectors(HanjaKeyedVectors):
         self.key_to_index = {key: index for index, key in enumerate(self.index_to_key)}
 
 
-def _pruned(wv: HanjaKeyedVectors) -> tuple[NgramTable, NDArray[np.int32]]:
-    """The n-grams that most words have, which unknown words will have too; and their rows."""
-    full = wv.table
+def _pruned(wv: HanjaKeyedVectors, budget: float) -> tuple[NgramTable, Floats]:
+    """The n-grams that spare unknown words the most error for `budget` bytes, and their rows."""
+    full, vectors = wv.table, np.array(wv.vectors_ngrams, np.float32)
+    if wv.transform:  # Now, since it would magnify the rounding errors.
+        wv.transform.apply(vectors)
     ids = full.index.find(wv.extractor.ngrams(map(str, wv.index_to_key)).keys)
     words = np.bincount(ids[ids >= 0], minlength=len(full.rows))
-    norms = np.sqrt(np.einsum("ij,ij->i", wv.vectors_ngrams, wv.vectors_ngrams))
-    worth = words * norms[full.rows] * full.weights[levels_of(full.index.keys)]
-    kept = np.argsort(-worth, kind="stable")[
-        : min(_NGRAMS_PER_WORD * len(wv), np.count_nonzero(worth))
-    ]
+    squares = np.einsum("ij,ij->i", vectors, vectors)[full.rows]
+    errors = words * squares * full.weights[levels_of(full.index.keys)] ** 2
+    row_bytes = wv.vector_size * _NGRAM_BITS / 8 + 4
+    costs = _KEY_BYTES + row_bytes / np.bincount(full.rows)[full.rows]
+    order = np.argsort(-errors / costs, kind="stable")[: np.count_nonzero(errors)]
+    spent = np.full(len(order), _KEY_BYTES, np.float64)
+    spent[np.unique(full.rows[order], return_index=True)[1]] += row_bytes
+    kept = order[np.cumsum(spent) <= budget]
+
     table = NgramTable(full.weights.tolist(), full.divisor_weights.tolist())
     table.index.add(full.index.keys[kept])
     rows, places = np.unique(full.rows[kept], return_inverse=True)
     table.rows, table.word_count = places.astype(np.int32), len(wv)
-    return table, rows
+    return table, vectors[rows]

@@ -246,7 +246,7 @@ class HanjaKeyedVectors(SubwordWeights):
         return KeyedVectors.load_word2vec_format(*args, **kwargs)
 
     def compress(self) -> "HanjaKeyedVectors":
-        """A copy for queries only, with quantised rows and only the commonest n-grams."""
+        """A copy for queries only, with quantised rows and only the most useful n-grams."""
         from gensim_hanja.compression import CompressedVectors
 
         return CompressedVectors.of(self)

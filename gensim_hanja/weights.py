@@ -1,6 +1,7 @@
 """The rows behind the word vectors: allocating them, growing them and composing them."""
 
 import copy
+import secrets
 import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -141,9 +142,10 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         return table, table.terms(self._vocabulary_ngrams(0))
 
     def resize_vectors(
-        self, seed: int = 0, chinese: Callable[[dict[int, str]], ChineseStart] | None = None
+        self, seed: int | None = 0, chinese: Callable[[dict[int, str]], ChineseStart] | None = None
     ) -> None:
         """Give new keys their rows. Those of the old keys, and their vectors, stay as they are."""
+        seed = secrets.randbits(32) if seed is None else int(seed)
         old = len(self.vectors_vocab)
         is_first = not old and not len(self.vectors_ngrams)
         start = chinese(self._hanja_ngrams()) if chinese and is_first else None
@@ -251,6 +253,11 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         # The Huffman tree follows from the counts.
         state["expandos"] = {k: v for k, v in self.expandos.items() if k not in ("code", "point")}
         return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if state.get("vectors") is None:  # Left out with ignore=.
+            self.forget_vectors()
 
     def _forget_derived(self) -> None:
         self.norms = None

@@ -14,8 +14,8 @@ Question = tuple[str, str, str, str]
 
 _DELIMITERS = "\t;,| "
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_SCORE_NAME = re.compile("score|sim|mean|점수|유사도", re.IGNORECASE)
-_TEXT_NAME = re.compile(r"(word|sent(ence)?|text|단어|문장)[ _]?([12])", re.IGNORECASE)
+_SCORE_NAME = re.compile("score|sim|mean|rating|human|gold|label|점수|유사도", re.IGNORECASE)
+_TEXT_NAME = re.compile(r"(w|word|sent(ence)?|text|단어|문장)[ _]?([12])", re.IGNORECASE)
 
 
 class ScoredPair(NamedTuple):
@@ -35,18 +35,20 @@ def read_pairs(path: FilePath, encoding: str = "utf-8") -> list[ScoredPair]:
         if line.strip(_DELIMITERS + '"\u00a0\u3000\x1a') and not line.startswith("#")
     ]
     rows = max((list(_split(lines, mark)) for mark in _DELIMITERS), key=_rows_with_scores)
-    first = next((at for at, (_, cells) in enumerate(rows) if _has_score(cells)), None)
-    if first is None:
+    example = next((cells for _, cells in rows if _has_score(cells)), None)
+    if example is None:
         raise ValueError(f"{path}: no row has two texts and a score")
-    header = rows[first - 1][1] if first else []
-    columns = _columns(header, rows[first][1], path)
+    # Above the pairs there may be a title, then a header; any other row must be a pair.
+    first = next(at for at, (_, cells) in enumerate(rows) if _has_score(cells) or _is_header(cells))
+    first = next((at for at in range(first) if len(rows[at][1]) == len(example)), first)
+    header = rows[first][1] if _is_header(rows[first][1]) else []
+    columns, width = _columns(header, example, path), len(header or example)
     pairs = []
     for number, cells in rows[first:]:
-        if cells == header:  # Files that were joined repeat it.
+        if cells == header:  # Files that were joined repeat it, too.
             continue
         one, other, score = (cells[at] if at < len(cells) else "" for at in columns)
-        width = len(header) if len(header) > 2 else len(rows[first][1])
-        if not (one and other and _NUMBER.fullmatch(score)) or len(cells) > max(width, 3):
+        if not (one and other and _NUMBER.fullmatch(score)) or len(cells) > width:
             raise ValueError(f"{path}, line {number}: expected two texts and a score, not {cells}")
         pairs.append(ScoredPair(one, other, float(score.replace(",", "."))))
         if not math.isfinite(pairs[-1].score):
@@ -97,6 +99,11 @@ def _quoted_row(delimiter: str) -> str:
 
 def _has_score(cells: list[str]) -> bool:
     return len(cells) > 2 and any(_NUMBER.fullmatch(cell) for cell in cells)
+
+
+def _is_header(cells: list[str]) -> bool:
+    is_named = any(_SCORE_NAME.search(cell) or _TEXT_NAME.fullmatch(cell) for cell in cells)
+    return len(cells) > 2 and is_named and not _has_score(cells)
 
 
 def _rows_with_scores(rows: list[tuple[int, list[str]]]) -> int:

@@ -95,7 +95,7 @@ class Extractor:
             raise ValueError(
                 f"a word of {len(word):,} characters is over the limit of {MAX_QUERY_LENGTH:,}"
             )
-        word = self.glosses.get(word, word)
+        word = self.glosses.get(word) or str(word)  # The compiled code takes no numpy.str_.
         plain, spans = parse_inline(word) if "(" in word else (word, ())
         if not spans:
             return word, self.reader.runs(word) if self.reader else ()

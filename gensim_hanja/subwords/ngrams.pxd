@@ -14,6 +14,6 @@ cdef class Ngrams:
     cdef list ends
     cdef readonly list spellings
 
-    cdef int cut(self, object word, int level) except -1
+    cdef int cut(self, str word, int level) except -1
     cdef Py_ssize_t mark(self, str word, int level) except -1
     cdef spell(self, Py_ssize_t start, Py_ssize_t size)

@@ -91,10 +91,10 @@ cdef class Ngrams:
         """Word i has `keys[starts[i]:starts[i + 1]]`."""
         return np.array([0, *self.ends], np.int64)
 
-    cdef int cut(self, object word, int level) except -1:
+    cdef int cut(self, str word, int level) except -1:
         if self.longest[level] < max(self.shortest[level], 1):
             return 0
-        cdef Py_ssize_t length = self.mark(word if type(word) is str else str.__str__(word), level)
+        cdef Py_ssize_t length = self.mark(word, level)
         cdef Py_ssize_t needed = self.count + length * min(self.longest[level], length)
         if needed > self.capacity:
             self.key_buffer = <uint64_t*>grown(self.key_buffer, 2 * needed * sizeof(uint64_t))

@@ -29,7 +29,7 @@ def split_prose(text: str) -> list[str]:
     >>> split_prose("학교(學校)에, 가자!")
     ['학교(學校)에', '가자']
     """
-    return [_nfc(token) for token in all_tokens(TextBatch(text, True)) if token]
+    return [_nfc(token) for token in all_tokens(TextBatch(str.__str__(text), True)) if token]
 
 
 class KoreanCorpus:

@@ -141,7 +141,9 @@ class VocabularyBuilder(FastText):
     def update_weights(self) -> None:
         self.wv.resize_vectors(self.seed)
         for name in self._output_names():
-            setattr(self, name, resized(getattr(self, name), len(self.wv)))
+            setattr(
+                self, name, resized(getattr(self, name, self.wv.vectors_vocab[:0]), len(self.wv))
+            )
 
     def reset_from(self, other_model: FastText) -> None:
         """Take a copy of another model's vocabulary, with fresh weights."""

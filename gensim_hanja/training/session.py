@@ -39,7 +39,7 @@ class Session:
         queue_factor: int,
         report_delay: float,
     ) -> None:
-        self.model, self.source, self.callbacks = model, source, callbacks
+        self.model, self.source, self.callbacks = model, source, callbacks or ()
         self.total_words, self.total_sentences = total_words, total_sentences
         self.queue_factor, self.report_delay = queue_factor, report_delay
         self.words = self.trained_words = 0

@@ -47,6 +47,9 @@ def test_bare_quotation_marks_are_text(tmp_path):
         (CSV + "하늘,구름,7,5\n", "line 5"),
         ("1,학교,학생,9\n", "4 columns"),
         ("", "no row"),
+        (CSV.replace(",9", ",n/a"), "line 2"),
+        (CSV.replace(",9", ","), "line 2"),
+        (BODY.replace(",9", ",NaN"), "line 1"),
     ],
 )
 def test_unclear_pair_files_are_refused(text, message, tmp_path):
@@ -158,7 +161,7 @@ def test_compressed_vectors_answer_alike_and_refuse_changes(model, tmp_path):
     assert small.index_to_key == wv.index_to_key
     for word in wv.index_to_key:
         assert small.get_vector(word, norm=True) @ wv.get_vector(word, norm=True) > 0.998
-    assert small.most_similar("학교들에서")[0][0][:2] in TOPICS[0]
+    assert small.get_vector("학교들에서", norm=True) @ wv.get_vector("학교들에서", norm=True) > 0.99
     assert (small.sentence_vectors(SENTENCES[:9]) * wv.sentence_vectors(SENTENCES[:9])).sum(
         axis=1
     ).min() > 0.95

@@ -12,6 +12,7 @@ from gensim.models import FastText, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
 from gensim_hanja import HanjaFastText, HanjaKeyedVectors
+from gensim_hanja.text.corpus import split_prose
 from gensim_hanja.training import postprocessing
 
 NEW = [["학교장", "교육청", "학교", "경제학"], ["학교장", "투자자", "경제학"]] * 20
@@ -235,3 +236,15 @@ def test_estimate_memory_is_near_what_is_allocated():
     tracemalloc.stop()
     assert model.estimate_memory()["total"] == pytest.approx(allocated, rel=0.2)
     assert len(model.wv.vectors_ngrams) < 50_000
+
+
+def test_numpy_strings_and_other_loose_arguments_work(tmp_path):
+    model = HanjaFastText(list(map(np.array, SENTENCES)), seed=None, callbacks=None, **SMALL)
+    wv, words = model.wv, ["학교", "학교형"]
+    np.testing.assert_array_equal(wv[np.array(words)], wv[words])
+    np.testing.assert_array_equal(
+        wv.sentence_vectors([np.array(words)]), wv.sentence_vectors([words])
+    )
+    assert split_prose(np.str_("학교, 학교형")) == words
+    wv.save(tmp_path / "kv", ignore=["vectors"])
+    np.testing.assert_array_equal(HanjaKeyedVectors.load(tmp_path / "kv").vectors, wv.vectors)
