@@ -9,7 +9,7 @@ from typing import Any
 import click
 import numpy as np
 from gensim.models import FastText
-from workspace import Workspace, data_argument, print_table, work_argument
+from workspace import Workspace, command_of, print_table
 
 from gensim_hanja import HanjaFastText, KoreanCorpus
 from gensim_hanja.evaluation import evaluate_analogies, evaluate_sentences, evaluate_similarity
@@ -151,14 +151,5 @@ PARTS = {
 }
 
 
-@click.command()
-@data_argument
-@work_argument
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(data: Path, work: Path, parts: tuple[str, ...]) -> None:
-    for part in parts or PARTS:
-        PARTS[part](Workspace(data, work))
-
-
 if __name__ == "__main__":
-    main()
+    command_of(PARTS)()

@@ -13,10 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import click
 from gensim.models import FastText
 from gensim.models.word2vec import LineSentence
-from workspace import Workspace, data_argument, print_table, work_argument
+from workspace import Workspace, command_of, print_table
 
 from gensim_hanja import HanjaFastText
 
@@ -120,14 +119,5 @@ def tenfold(space: Workspace) -> None:
 PARTS = {part.__name__: part for part in (headline, defaults, command_line, tenfold)}
 
 
-@click.command()
-@data_argument
-@work_argument
-@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-def main(data: Path, work: Path, parts: tuple[str, ...]) -> None:
-    for part in parts or PARTS:
-        PARTS[part](Workspace(data, work))
-
-
 if __name__ == "__main__":
-    main()
+    command_of(PARTS)()

@@ -83,3 +83,17 @@ def print_table(rows: list[list[Any]], headers: list[str]) -> None:
     from tabulate import tabulate
 
     click.echo(tabulate(rows, headers, tablefmt="github", floatfmt=".3f") + "\n")
+
+
+def command_of(parts: dict[str, Callable[[Workspace], None]]) -> click.Command:
+    """A command that runs the parts named, or all."""
+
+    @click.command()
+    @data_argument
+    @work_argument
+    @click.argument("chosen", nargs=-1, type=click.Choice(list(parts)))
+    def main(data: Path, work: Path, chosen: tuple[str, ...]) -> None:
+        for name in chosen or parts:
+            parts[name](Workspace(data, work))
+
+    return main

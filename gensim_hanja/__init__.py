@@ -1,7 +1,8 @@
 """Korean word vectors for gensim, with jamo and Hanja n-grams."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from gensim_hanja.extras import lazy_names
 
 if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger, Span
@@ -28,12 +29,7 @@ _MODULES = {
     "Span": "hanja.tagger",
     "restore_spacing": "segment.spacing",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:

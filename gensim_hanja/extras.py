@@ -1,7 +1,9 @@
-"""Import optional dependencies, or say how to install them."""
+"""Import things late: heavy modules, and optional dependencies."""
 
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 
 def require(module: str, extra: str) -> ModuleType:
@@ -14,3 +16,14 @@ def require(module: str, extra: str) -> ModuleType:
             f'pip install ".[{extra}]"',
             name=error.name,
         ) from error
+
+
+def lazy_names(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:
+    """A package's `__getattr__`, which imports each name from its submodule on first use."""
+
+    def find(name: str) -> Any:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(f"{package}.{modules[name]}"), name)
+
+    return find

@@ -1,7 +1,8 @@
 """Scores for word vectors, Hanja tagging and segmentation."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from gensim_hanja.extras import lazy_names
 
 if TYPE_CHECKING:
     from gensim_hanja.evaluation.analogy import evaluate_analogies
@@ -17,9 +18,4 @@ _MODULES = {
     "evaluate_sentences": "similarity",
     "evaluate_similarity": "similarity",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_names(__name__, _MODULES)
