@@ -40,10 +40,9 @@ def test_candidates_are_the_repeated_parts_of_words(tool):
     assert find(list(map(" ".join, corpus)), "parts", 3, 1000) == expected
 
 
-def test_careless_words_are_cut_out_of_reviews(tool):
-    reviews = ["정말 좋은 영화", "와 정말좋은 영화 꼭 다시 보세요"]
-    whole, fragments = tool("corpus.py")["sift"](reviews, ["정말 좋은 날"] * 20)
-    assert (whole, fragments) == (["정말 좋은 영화"], ["영화 꼭 다시 보세요"])
+def test_careless_reviews_are_dropped(tool):
+    reviews = ["정말좋은 영화", "정말 좋은 영화"]
+    assert tool("corpus.py")["well_spaced"](reviews, ["정말 좋은 날"] * 20) == reviews[1:]
 
 
 def test_the_exported_graph_computes_what_the_network_does(tool, tmp_path):
@@ -51,11 +50,8 @@ def test_the_exported_graph_computes_what_the_network_does(tool, tmp_path):
     for name in tool("train.py")["SHARES"]:
         for split in ("train", "dev"):
             (tmp_path / f"{name}.{split}.txt").write_text("\n".join(map(" ".join, spaced)), "utf-8")
-    sizes = ["--epochs=1", "--epoch-characters=2e4", "--vocabulary-characters=4e3"]
-    tool("train.py", tmp_path, "--output", tmp_path / "main", *sizes)
-    tool(
-        "train.py", tmp_path, "--output", tmp_path / "network", "--close", tmp_path / "main", *sizes
-    )
+    sizes = ["--epochs=1", "--epoch-characters=4e4", "--vocabulary-characters=4e3"]
+    tool("train.py", tmp_path, "--output", tmp_path / "network", *sizes)
     tool("export.py", tmp_path / "network", tmp_path)
     segmenter, model = Segmenter.load(tmp_path / "network"), SpacingModel(tmp_path)
     texts = ["はからのだ。がをにヴァ", "の", "からだ。"]

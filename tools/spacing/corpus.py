@@ -18,7 +18,6 @@ HANGUL = re.compile("[가-힣]{2}")
 # The treebank puts spaces around these, which nobody types.
 TREEBANK_SPACING = re.compile(r"""[()%'"`<>\[\]~-]| [,.?!]""")
 RUN_ON = re.compile("[가-힣]{8}")
-FRAGMENT_WORDS = 4
 SHORTEST, LONGEST = 4, 200
 JOINED_LENGTH = 90
 DEV_LINES = 600
@@ -67,8 +66,8 @@ def clean(lines: Iterable[str], taken: set[str]) -> list[str]:
     return kept
 
 
-def gaps(lines: list[str]) -> tuple[list[np.ndarray], np.ndarray]:
-    """For the gap before each character: its hashed contexts, and whether it is spaced."""
+def gaps(lines: list[str]) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
+    """For the gap before each character: its hashed contexts, whether it is spaced, its line."""
     codes = np.frombuffer("\n".join(lines).encode("utf-32-le"), np.uint32)
     is_space = codes == ord(" ")
     spaced, codes = np.roll(is_space, 1)[~is_space], codes[~is_space]
@@ -78,37 +77,20 @@ def gaps(lines: list[str]) -> tuple[list[np.ndarray], np.ndarray]:
         for shift in shifts:
             key = (key ^ np.roll(codes, shift)) * np.uint32(0x9E3779B1)
         contexts.append(key >> (32 - CONTEXT_BITS))
-    return contexts, spaced
+    return contexts, spaced, np.cumsum(codes == ord("\n"))
 
 
-def sift(reviews: list[str], edited: list[str]) -> tuple[list[str], list[str]]:
-    """The well-spaced reviews, and the well-spaced stretches of the others.
-
-    A word is careless if it omits a space that edited text nearly always has in that context.
-    """
-    known_contexts, known_spaced = gaps(edited)
-    contexts, spaced = gaps(reviews)
+def well_spaced(reviews: list[str], edited: list[str]) -> list[str]:
+    """Reviews that never omit a space which edited text nearly always has in that context."""
+    known_contexts, known_spaced, _ = gaps(edited)
+    contexts, spaced, line_of = gaps(reviews)
     seen = np.zeros(len(spaced))
     seen_spaced = np.zeros(len(spaced))
     for known, context in zip(known_contexts, contexts, strict=True):
         seen += np.bincount(known, minlength=1 << CONTEXT_BITS)[context]
         seen_spaced += np.bincount(known[known_spaced], minlength=1 << CONTEXT_BITS)[context]
-    is_omitted = (~spaced & (seen_spaced > 0.9 * (seen + 0.5))).tolist()
-    whole, fragments, offset = [], [], 0
-    for review in reviews:
-        stretches: list[list[str]] = [[]]
-        for word in review.split():
-            if any(is_omitted[offset : offset + len(word)]) or RUN_ON.search(word):
-                stretches.append([])
-            else:
-                stretches[-1].append(word)
-            offset += len(word)
-        offset += 1
-        if len(stretches) == 1:
-            whole.append(review)
-        else:
-            fragments += [" ".join(words) for words in stretches if len(words) >= FRAGMENT_WORDS]
-    return whole, fragments
+    careless = set(line_of[~spaced & (seen_spaced > 0.9 * (seen + 0.5))].tolist())
+    return [line for i, line in enumerate(reviews) if i not in careless and not RUN_ON.search(line)]
 
 
 def main() -> None:
@@ -121,7 +103,7 @@ def main() -> None:
     taken = {"".join(line.split()) for path in held_out for line in read_lines(path)}
     sources = {name: clean(lines, taken) for name, lines in read_sources(args.data).items()}
     edited = sources["wiki"][::2] + sources["dictionary"] + sources["kaist"]
-    sources["reviews"], sources["fragments"] = sift(sources["reviews"], edited)
+    sources["reviews"] = well_spaced(sources["reviews"], edited)
     args.work.mkdir(parents=True, exist_ok=True)
     for name, lines in sources.items():
         # The end of a source, so that few development lines share a document with training.

@@ -21,16 +21,14 @@ from gensim_hanja.segment.settings import VARIANTS, Settings
 from gensim_hanja.segment.vocabulary import Lexicon, Vocabulary, code_points
 from gensim_hanja.text.reading import read_lines
 
-# Each source's share of the characters in the main run, and in the short closing one that leans
-# from the dictionary's strict spacing towards what people type.
+# Each source's share of the characters. The small everyday ones count for more than their size.
 SHARES = {
-    "wiki": (0.57, 0.50),
-    "press": (0.21, 0.18),
-    "dictionary": (0.11, 0.03),
-    "reviews": (0.06, 0.11),
-    "fragments": (0.0, 0.11),
-    "kaist": (0.03, 0.02),
-    "titles": (0.02, 0.05),
+    "wiki": 0.57,
+    "press": 0.21,
+    "dictionary": 0.11,
+    "reviews": 0.06,
+    "kaist": 0.03,
+    "titles": 0.02,
 }
 BATCH_CELLS = 2048
 INITIAL_SCALE = 0.1
@@ -44,8 +42,7 @@ def read_folded(path: Path) -> list[str]:
 class Mixture:
     """Draws lines from every source in its share."""
 
-    def __init__(self, work: Path, is_closing: bool):
-        self.shares = {name: shares[is_closing] for name, shares in SHARES.items()}
+    def __init__(self, work: Path):
         self.lines = {name: read_folded(work / f"{name}.train.txt") for name in SHARES}
         self.mean_length = {
             name: np.mean([len(line) - line.count(" ") for line in lines])
@@ -55,7 +52,7 @@ class Mixture:
     def draw(self, n_characters: float, rng: np.random.Generator) -> list[str]:
         drawn = []
         for name, lines in self.lines.items():
-            n_lines = int(n_characters * self.shares[name] / self.mean_length[name])
+            n_lines = int(n_characters * SHARES[name] / self.mean_length[name])
             drawn += [lines[i] for i in np.resize(rng.permutation(len(lines)), n_lines).tolist()]
         return drawn
 
@@ -96,9 +93,9 @@ def new_segmenter(args: argparse.Namespace, mixture: Mixture) -> Segmenter:
 
 
 def train(args: argparse.Namespace) -> None:
-    mixture = Mixture(args.work, is_closing=args.close is not None)
+    mixture = Mixture(args.work)
     dev = {name: read_folded(args.work / f"{name}.dev.txt") for name in SHARES}
-    segmenter = Segmenter.load(args.close) if args.close else new_segmenter(args, mixture)
+    segmenter = new_segmenter(args, mixture)
 
     def evaluate() -> float:
         scores = {}
@@ -133,7 +130,6 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="folder that corpus.py wrote")
     parser.add_argument("--output", type=Path)
     parser.add_argument("--checkpoint", type=Path)
-    parser.add_argument("--close", type=Path, help="the main run's output, to do the closing run")
     parser.add_argument("--variant", choices=VARIANTS, default="wcon")
     parser.add_argument("--candidates", choices=KINDS, default="parts")
     parser.add_argument("--max-word-length", type=int, default=4)
