@@ -9,8 +9,31 @@ from torch import nn
 Schedule = Callable[[float], float]
 
 
+class RowAdagrad(torch.optim.Optimizer):
+    """Adagrad for sparse tables, with one sum a row: a third of `SparseAdam`'s memory."""
+
+    def __init__(self, tables: Iterable[torch.Tensor], learning_rate: float) -> None:
+        super().__init__(tables, {"lr": learning_rate})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            for table in (table for table in group["params"] if table.grad is not None):
+                gradient = table.grad.coalesce()
+                rows, values = gradient.indices()[0], gradient.values()
+                if "sums" not in self.state[table]:
+                    self.state[table]["sums"] = table.new_zeros(len(table))
+                sums = self.state[table]["sums"]
+                sums[rows] += values.norm(dim=1).square() / table.shape[1]
+                steps = -group["lr"] / (sums[rows].sqrt() + 1e-10)
+                table.index_add_(0, rows, values.mul_(steps[:, None]))
+
+
 def adam(
-    network: nn.Module, learning_rate: float, sparse_learning_rate: float | None = None
+    network: nn.Module,
+    learning_rate: float,
+    sparse_learning_rate: float | None = None,
+    sparse_optimizer: Callable[..., torch.optim.Optimizer] = torch.optim.SparseAdam,
 ) -> list[torch.optim.Optimizer]:
     """Adam for a network; a sparse embedding table pays only for the rows that a batch used."""
     tables = [m for m in network.modules() if isinstance(m, nn.Embedding | nn.EmbeddingBag)]
@@ -18,7 +41,7 @@ def adam(
     dense = [p for p in network.parameters() if p.requires_grad and all(p is not s for s in sparse)]
     optimizers: list[torch.optim.Optimizer] = [torch.optim.Adam(dense, learning_rate, fused=True)]
     if sparse:
-        optimizers.append(torch.optim.SparseAdam(sparse, sparse_learning_rate or learning_rate))
+        optimizers.append(sparse_optimizer(sparse, sparse_learning_rate or learning_rate))
     return optimizers
 
 

@@ -8,7 +8,7 @@ from torch import nn
 from gensim_hanja.neural.batching import batches_by_length
 from gensim_hanja.neural.devices import seeded
 from gensim_hanja.neural.lstm import BiLSTM
-from gensim_hanja.neural.optimization import adam, clip_gradients, linear_decay
+from gensim_hanja.neural.optimization import RowAdagrad, adam, clip_gradients, linear_decay
 from gensim_hanja.neural.training import Trainer
 from gensim_hanja.neural.weights import load_weights, save_weights
 
@@ -116,3 +116,18 @@ def test_weight_files_name_their_loader_and_format(tmp_path):
         load_weights(path, "Segmenter", 2)
     with pytest.raises(ValueError, match="format 2"):
         load_weights(path, "Tagger", 1)
+
+
+def test_row_adagrad_follows_its_formula():
+    table = torch.nn.Embedding.from_pretrained(torch.zeros(3, 2), freeze=False, sparse=True)
+    optimizer = RowAdagrad(table.parameters(), 0.5)
+    expected, sums = np.zeros((3, 2)), np.zeros(3)
+    for rows, slope in (([0, 2, 0], [1.0, -3.0]), ([2], [2.0, 0.0])):
+        (table(torch.tensor(rows)) * torch.tensor(slope)).sum().backward()
+        optimizer.step()
+        optimizer.zero_grad()
+        for row in set(rows):
+            gradient = rows.count(row) * np.array(slope)
+            sums[row] += np.mean(gradient**2)
+            expected[row] -= 0.5 * gradient / np.sqrt(sums[row])
+    np.testing.assert_allclose(table.weight.detach(), expected, atol=1e-6)

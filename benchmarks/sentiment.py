@@ -1,0 +1,131 @@
+"""Sentiment and other labels: python benchmarks/sentiment.py DATA WORK [PART...].
+
+Each finished run's scores stay in WORK, so a stopped benchmark goes on where it was.
+"""
+
+import time
+from functools import cache
+from statistics import mean
+from typing import Any
+
+import numpy as np
+from gensim.models import FastText, KeyedVectors
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+from workspace import Workspace, command_of, print_table
+
+from gensim_hanja import HanjaFastText
+from gensim_hanja.defaults import NEED_CHINESE, PRESETS
+from gensim_hanja.tasks import HanjaVectorizer, SentimentClassifier
+from gensim_hanja.tasks.datasets import read_labelled
+from gensim_hanja.text.corpus import split_prose
+
+Examples = tuple[list[str], list[Any]]
+SEEDS = (1, 2, 3)
+MEASURES = ["accuracy", "precision", "recall", "F1", "CPU minutes", "texts a CPU second"]
+
+
+def nsmc(space: Workspace, part: str) -> Examples:
+    return read_labelled(space.data / f"nsmc/ratings_{part}.txt.xz")
+
+
+def review_vectors(space: Workspace, variant: str) -> KeyedVectors:
+    """Trained on the text of NSMC's training file."""
+    sentences = [split_prose(text) for text in nsmc(space, "train")[0]]
+    if variant == "stock":  # The settings of `c`, but for gensim's own number of buckets.
+        names = ("sg", "vector_size", "sample", "alpha", "min_count", "min_n", "max_n")
+        return FastText(sentences, workers=1, **{name: PRESETS["c"][name] for name in names}).wv
+    chinese = space.data / "hanja/chinese-vectors.bin.gz" if variant in NEED_CHINESE else None
+    return HanjaFastText.from_preset(variant, sentences, workers=1, chinese_vectors=chinese).wv
+
+
+def measure(classifier: Any, train: Examples, test: Examples) -> dict[str, float]:
+    start = time.process_time()
+    classifier.fit(*train)
+    fitted = time.process_time()
+    predicted = classifier.predict(test[0])
+    speed = len(predicted) / (time.process_time() - fitted)
+    average = "binary" if len(set(train[1])) == 2 else "macro"
+    scores = precision_recall_fscore_support(test[1], predicted, average=average, zero_division=0)
+    percentages = [100 * value for value in (accuracy_score(test[1], predicted), *scores[:3])]
+    return dict(zip(MEASURES, [*percentages, (fitted - start) / 60, speed], strict=True))
+
+
+def tf_idf() -> Any:
+    return make_pipeline(
+        TfidfVectorizer(analyzer="char", ngram_range=(1, 4), sublinear_tf=True), LinearSVC(C=0.5)
+    )
+
+
+def paper(space: Workspace) -> None:
+    """Table 3. The preset holds a third of the training file out, which gives 100K/50K/50K."""
+    rows = []
+    for variant in ("cjh4", "cj", "c", "stock"):
+        vectors = cache(lambda variant=variant: review_vectors(space, variant))
+
+        def run(seed: int, vectors: Any = vectors) -> dict[str, float]:
+            classifier = SentimentClassifier(vectors(), "paper", seed=seed, progress=True)
+            return measure(classifier, nsmc(space, "train"), nsmc(space, "test"))
+
+        runs = [space.result(f"sentiment-paper-{variant}-{seed}", run, seed) for seed in SEEDS]
+        each = " ".join(f"{figures['accuracy']:.2f}" for figures in runs)
+        rows.append([variant, *(mean(run[name] for run in runs) for name in MEASURES), each])
+    print_table(rows, ["", *MEASURES, "each seed"])
+
+
+def default(space: Workspace) -> None:
+    def run(make: Any) -> dict[str, float]:
+        return measure(make(), nsmc(space, "train"), nsmc(space, "test"))
+
+    def ours() -> SentimentClassifier:
+        sentences = [split_prose(text) for text in nsmc(space, "train")[0]]
+        wv = HanjaFastText(sentences, workers=1).wv
+        return SentimentClassifier(wv, progress=True)
+
+    makers = {"default": ours, "tf-idf": tf_idf}
+    rows = [
+        [name, *space.result(f"sentiment-{name}", run, make).values()]
+        for name, make in makers.items()
+    ]
+    print_table(rows, ["", *MEASURES])
+
+
+def small(space: Workspace) -> None:
+    """Accuracy after few examples, on 5,000 others. Of YNAT, the last 15,000 are kept for this."""
+    topics = read_labelled(space.data / "eval/ynat_dacon_train.tsv.xz")
+    order = np.random.default_rng(0).permutation(len(topics[0]))[-15_000:]
+    topics = tuple([side[at] for at in order] for side in topics)
+    sources = {
+        "NSMC": (nsmc(space, "train"), nsmc(space, "test")),
+        "YNAT": (topics, tuple(side[-5000:] for side in topics)),
+    }
+    wikipedia = cache(lambda: HanjaFastText(corpus_file=space.corpus(), min_count=10).wv)
+    makers = {
+        "tf-idf": tf_idf,
+        "default": SentimentClassifier,
+        "default, Wikipedia": lambda: SentimentClassifier(wikipedia()),
+        "vectorizer, Wikipedia": lambda: make_pipeline(HanjaVectorizer(wikipedia()), LinearSVC()),
+    }
+
+    def run(source: str, size: int, name: str) -> dict[str, float]:
+        train, test = sources[source]
+        return measure(
+            makers[name](), (train[0][:size], train[1][:size]), (test[0][:5000], test[1][:5000])
+        )
+
+    def accuracy(source: str, size: int, name: str) -> float:
+        file_name = f"sentiment-small-{source}-{size}-{name.replace(', ', '-')}"
+        return space.result(file_name, run, source, size, name)["accuracy"]
+
+    rows = [
+        [source, size, *(accuracy(source, size, name) for name in makers)]
+        for source in sources
+        for size in (300, 3000)
+    ]
+    print_table(rows, ["", "examples", *makers])
+
+
+if __name__ == "__main__":
+    command_of({"paper": paper, "default": default, "small": small})()

@@ -1,0 +1,23 @@
+"""Learn headlines and write the last five: python examples/write_headlines.py FILE."""
+
+import click
+
+from gensim_hanja import HanjaFastText
+from gensim_hanja.tasks import HeadlineGenerator
+from gensim_hanja.tasks.datasets import read_titled
+from gensim_hanja.text.corpus import split_prose
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False))
+@click.option("--epochs", type=int)
+def main(file: str, epochs: int | None) -> None:
+    bodies, titles = read_titled(file)
+    wv = HanjaFastText([split_prose(body) for body in bodies[:-5]]).wv
+    generator = HeadlineGenerator(wv, epochs=epochs, progress=True).fit(bodies[:-5], titles[:-5])
+    for headline, title in zip(generator.generate(bodies[-5:]), titles[-5:], strict=True):
+        print(f"written: {headline}\n   real: {title}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Headline generation: `HeadlineGenerator` and its parts."""

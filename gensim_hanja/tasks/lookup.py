@@ -1,0 +1,77 @@
+"""Ask any kind of gensim vectors about words. The only module here that knows their insides."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+from gensim.models.fasttext import FastTextKeyedVectors, ft_ngram_hashes
+from scipy import sparse
+
+from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.rows import Floats
+from gensim_hanja.subwords.table import levels_of, segment_sums
+from gensim_hanja.tasks.ragged import Ragged
+
+
+def checked_vectors(wv: Any) -> KeyedVectors:
+    """`wv`, or the vectors of a whole model."""
+    wv = getattr(wv, "wv", wv)
+    if not isinstance(wv, KeyedVectors):
+        raise TypeError(
+            f"wv must be gensim KeyedVectors, such as model.wv, not {wv!r:.50}. "
+            "A file opens with HanjaKeyedVectors.load."
+        )
+    if not len(wv):
+        raise ValueError("the vectors have no words; train them first")
+    return wv
+
+
+def vectors_of(wv: KeyedVectors, words: Sequence[str]) -> Floats:
+    """One row a word, with zeros for a word that the vectors can say nothing about."""
+    vectors = np.zeros((len(words), wv.vector_size), np.float32)
+    if found := [at for at, word in enumerate(words) if word and word in wv]:
+        vectors[found] = wv[[words[at] for at in found]]
+    return vectors
+
+
+def indices_of(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:
+    """Each word's place in the vocabulary, or -1."""
+    return np.array([wv.get_index(word, -1) for word in words], np.int64)
+
+
+def row_shares(wv: KeyedVectors, words: Sequence[str]) -> sparse.csr_array:
+    """How much each row counts in each word: the vocabulary's rows, then the n-grams'."""
+    indices = indices_of(wv, words)
+    is_known = indices >= 0
+    rows, weights, divisors = _ngram_rows(wv, words)
+    divisors = divisors + is_known
+    divisors[divisors == 0] = 1
+    owners = np.repeat(np.arange(len(words)), rows.lengths)
+    is_stored = rows.values >= 0
+    owners = np.concatenate([np.flatnonzero(is_known), owners[is_stored]])
+    columns = np.concatenate([indices[is_known], len(wv) + rows.values[is_stored]])
+    shares = np.concatenate([np.ones(is_known.sum()), weights[is_stored]]) / divisors[owners]
+    width = len(wv) + len(getattr(wv, "vectors_ngrams", ()))
+    return sparse.csr_array((shares.astype(np.float32), (owners, columns)), (len(words), width))
+
+
+def checksum(wv: KeyedVectors | None) -> int:
+    return 0 if wv is None else zlib.crc32(np.ascontiguousarray(wv.vectors).data)
+
+
+def _ngram_rows(wv: KeyedVectors, words: Sequence[str]) -> tuple[Ragged, Floats, np.ndarray]:
+    """The rows of the words' n-grams (-1 for none), their weights, and each word's divisor."""
+    if isinstance(wv, HanjaKeyedVectors):
+        ngrams = wv.extractor.ngrams(map(wv.spelling_of, words))
+        levels, starts = levels_of(ngrams.keys), ngrams.starts
+        divisors = segment_sums(wv.table.divisor_weights[levels], starts)
+        return Ragged(wv.table.rows_of(ngrams.keys), starts), wv.table.weights[levels], divisors
+    has_ngrams = isinstance(wv, FastTextKeyedVectors) and wv.bucket
+    hashes: list[list[int]] = [
+        ft_ngram_hashes(word, wv.min_n, wv.max_n, wv.bucket) if has_ngrams else [] for word in words
+    ]
+    values = np.array([row for rows in hashes for row in rows], np.int64)
+    rows = Ragged.of_lengths(values, [len(rows) for rows in hashes])
+    return rows, np.ones(len(values), np.float32), rows.lengths

@@ -1,0 +1,1 @@
+"""Text classification: `SentimentClassifier` and its parts."""

@@ -1,0 +1,172 @@
+"""`SentimentClassifier`: labels for Korean texts."""
+
+from collections.abc import Iterable
+from itertools import compress
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+from sklearn.base import ClassifierMixin
+from sklearn.metrics import f1_score
+
+from gensim_hanja.neural.devices import device_of, seeded
+from gensim_hanja.rows import Floats
+from gensim_hanja.tasks.sentiment.labels import checked_labels, classes_of, numbered
+from gensim_hanja.tasks.sentiment.linear import NgramModel
+from gensim_hanja.tasks.sentiment.networks import LastStateNetwork, PooledNetwork
+from gensim_hanja.tasks.settings import SENTIMENT
+from gensim_hanja.tasks.task import NeuralTask, checked_pair, held_out, inference_batches
+from gensim_hanja.tasks.texts import Text, as_strings, checked_texts
+
+_TEXTS_AT_ONCE = 20_000
+# What is expected of the network's weight and the linear model's, before the held-out texts.
+_USUAL_BLEND, _BLEND_SPREAD = np.array([0.4, 2.0]), np.array([0.25, 1.0])
+
+
+class SentimentClassifier(ClassifierMixin, NeuralTask):
+    """A scikit-learn classifier of raw texts or token lists, for any set of labels.
+
+    Parameters
+    ----------
+    wv : KeyedVectors, optional
+        Any gensim vectors. They are not copied, and never modified.
+    preset : {"default", "paper"}
+        A BiLSTM over word pieces, blended with a linear model of n-grams; or the paper's LSTM.
+    epochs, batch_size, learning_rate, dropout, hidden_size, embedding_size : optional
+    vocabulary_size, max_length, dev_share, tokenizer, seed : optional
+        Override the preset; docs/tasks.md lists the values.
+    device : str, optional
+        By default a CUDA GPU when there is one.
+    checkpoint : path, optional
+        Written after each epoch. The same `fit` then resumes from it.
+    progress : bool
+        Report on standard error.
+
+    Attributes
+    ----------
+    classes_ : array
+        The labels, in the order of `predict_proba`'s columns.
+    history_ : list of Epoch
+        Each epoch's loss, and the network's macro F1 on the held-out texts.
+    """
+
+    KIND = "SentimentClassifier"
+    PRESETS = SENTIMENT
+    NETWORKS: ClassVar[dict[str, Any]] = {"default": PooledNetwork, "paper": LastStateNetwork}
+
+    classes_: NDArray
+    ngrams_: NgramModel | None
+    blend_: NDArray[np.float64]
+
+    def fit(
+        self,
+        X: Iterable[Text],
+        y: Iterable[Any],
+        dev: tuple[Iterable[Text], Iterable[Any]] | None = None,
+    ) -> "SentimentClassifier":
+        """Train on texts `X` with labels `y`. Without `dev`, a share of them is held out."""
+        all_texts = checked_texts(X)
+        given_labels = checked_labels(y, len(all_texts))
+        classes = classes_of(given_labels)
+        all_labels, settings = (
+            numbered(given_labels, classes),
+            self._checked_settings(len(all_texts)),
+        )
+        if dev is None:
+            is_dev = held_out(all_labels, settings)
+            texts, labels = list(compress(all_texts, ~is_dev)), all_labels[~is_dev]
+            dev_texts, dev_labels = list(compress(all_texts, is_dev)), all_labels[is_dev]
+        else:
+            texts, labels = all_texts, all_labels
+            dev_texts, dev_labels = _checked_examples(*checked_pair(dev, "texts, labels"), classes)
+            if (dev_labels < 0).any():
+                raise ValueError(f"dev has a label that is not among {classes.tolist()!r:.200}")
+
+        with seeded(settings.seed):
+            network, inputs = self.NETWORKS[self.preset].for_texts(
+                settings, self._vectors(), texts, len(classes)
+            )
+        dev_inputs = network.encode(dev_texts)
+
+        def loss(rows: np.ndarray) -> torch.Tensor:
+            return network.loss(inputs[rows], torch.tensor(labels[rows], device=device_of(network)))
+
+        def evaluate() -> float:
+            return f1_score(dev_labels, _scores(network, dev_inputs).argmax(1), average="macro")
+
+        data = (texts, labels.tolist(), dev_texts, dev_labels.tolist())
+        history = self._train(network, inputs.lengths.numpy(), loss, evaluate, len(dev_texts), data)
+
+        ngrams, blend = None, np.array([1.0, 0.0])
+        if isinstance(network, PooledNetwork):
+            ngrams, blend = NgramModel.fit(as_strings(texts), labels, settings.seed), _USUAL_BLEND
+            if dev_texts:
+                parts = [_scores(network, dev_inputs), ngrams.margins(as_strings(dev_texts))]
+                blend = _best_blend(np.stack(parts, -1), dev_labels)
+            if len(texts) < 0.95 * len(all_texts):  # Few texts are too precious to leave out.
+                ngrams = NgramModel.fit(as_strings(all_texts), all_labels, settings.seed)
+        self.network_, self.history_ = network, history
+        self.classes_, self.ngrams_, self.blend_ = classes, ngrams, blend
+        return self
+
+    def predict_proba(self, X: Iterable[Text]) -> NDArray[np.float64]:
+        """One row a text, and one column for each of `classes_`."""
+        with self._using_network() as network:
+            texts = checked_texts(X)
+            scores = np.empty((len(texts), len(self.classes_)))
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                part = slice(start, start + _TEXTS_AT_ONCE)
+                scores[part] = self.blend_[0] * _scores(network, network.encode(texts[part]))
+                if self.ngrams_:
+                    scores[part] += self.blend_[1] * self.ngrams_.margins(as_strings(texts[part]))
+        return softmax(scores, axis=1)
+
+    def predict(self, X: Iterable[Text]) -> NDArray:
+        chosen = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[chosen]
+
+    def score(
+        self, X: Iterable[Text], y: Iterable[Any], sample_weight: ArrayLike | None = None
+    ) -> float:
+        """The accuracy."""
+        chosen = self.predict_proba(X).argmax(axis=1)
+        labels = numbered(checked_labels(y, len(chosen)), self.classes_)
+        if not (labels >= 0).any():
+            raise ValueError(f"none of the labels is among {self.classes_.tolist()!r:.200}")
+        return float(np.average(chosen == labels, weights=sample_weight))  # type: ignore[arg-type]
+
+    def _fitted_state(self) -> dict[str, Any]:
+        ngrams = self.ngrams_ and vars(self.ngrams_)
+        return {"classes": self.classes_, "ngrams": ngrams, "blend": self.blend_}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self.classes_, self.blend_ = state["classes"], state["blend"]
+        self.ngrams_ = state["ngrams"] and NgramModel(**state["ngrams"])
+
+
+def _checked_examples(
+    texts: Iterable[Text], labels: Iterable[Any], classes: NDArray
+) -> tuple[list[Text], NDArray[np.int64]]:
+    checked = checked_texts(texts, "dev texts")
+    return checked, numbered(checked_labels(labels, len(checked)), classes)
+
+
+@torch.no_grad()
+def _scores(network: Any, inputs: Any) -> Floats:
+    scores = np.empty((len(inputs), network.parts["n_labels"]), np.float32)
+    for rows in inference_batches(inputs.lengths):
+        scores[rows] = network(inputs[rows]).cpu().numpy()
+    return scores
+
+
+def _best_blend(scores: Floats, labels: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The weights for (texts, labels, models) `scores` that make `labels` most probable."""
+
+    def cost(blend: NDArray[np.float64]) -> float:
+        likelihood = log_softmax(scores @ blend, axis=1)[np.arange(len(labels)), labels].sum()
+        return 0.5 * np.square((blend - _USUAL_BLEND) / _BLEND_SPREAD).sum() - likelihood
+
+    return minimize(cost, _USUAL_BLEND, bounds=[(0, None)] * 2).x

@@ -1,0 +1,210 @@
+import datetime
+import pickle
+import unicodedata
+
+import numpy as np
+import pytest
+import torch
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import cross_val_score
+from tasks.toy_tasks import AWKWARD, TINY, reviews
+
+from gensim_hanja import HanjaKeyedVectors
+from gensim_hanja.formats import container
+from gensim_hanja.neural.training import Trainer
+from gensim_hanja.tasks import HeadlineGenerator, SentimentClassifier
+from gensim_hanja.tasks.sentiment import linear
+from gensim_hanja.tasks.sentiment.classifier import _best_blend
+from gensim_hanja.tasks.settings import SENTIMENT
+from gensim_hanja.tasks.task import held_out
+
+QUICK = TINY | {"epochs": 1}
+TEXTS, LABELS = reviews(60, seed=1)
+
+
+@pytest.fixture(params=["default", "paper"])
+def classifier(request, classifiers):
+    return classifiers[request.param]
+
+
+def test_it_learns_three_labels(classifier):
+    probabilities = classifier.predict_proba(TEXTS)
+    assert classifier.classes_.tolist() == ["나쁨", "보통", "좋음"]
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    accuracy = np.mean(classifier.classes_[probabilities.argmax(axis=1)] == LABELS)
+    assert classifier.score(TEXTS, LABELS) == accuracy > 0.9
+    with torch.no_grad():
+        alone = classifier.network_(classifier.network_.encode(TEXTS)).argmax(1)
+    assert np.mean(classifier.classes_[alone] == LABELS) > 0.9
+
+
+def test_a_text_scores_the_same_in_any_company_and_form(classifier):
+    texts = [TEXTS[0], "", *AWKWARD, "\ud83d", "최고 " * 3000, "ㅎㅎ가" * 5000, " "]
+    together = classifier.predict_proba(texts)
+    alone = [classifier.predict_proba([unicodedata.normalize("NFD", text)])[0] for text in texts]
+    assert np.isfinite(together).all()
+    np.testing.assert_allclose(together, alone, atol=1e-5)
+    as_tokens = classifier.predict_proba([["정말", "최고"]])
+    np.testing.assert_array_equal(as_tokens, classifier.predict_proba(["정말 최고"]))
+    assert classifier.predict([]).shape == (0,)
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize("kind", ["mapped", "compressed", "stock", "plain", None])
+def test_a_saved_file_stands_alone(every_kind, kind, preset, tmp_path):
+    wv = every_kind.get(kind)
+    if kind == "mapped":
+        every_kind["ours"].save(tmp_path / "ko.kv")
+        wv = HanjaKeyedVectors.load(tmp_path / "ko.kv", mmap="r")
+    fitted = SentimentClassifier(wv, preset, **QUICK).fit(TEXTS[:30], LABELS[:30])
+    fitted.save(tmp_path / "model")
+    expected = fitted.predict_proba(TEXTS + AWKWARD)
+    for opened in (
+        SentimentClassifier.load(tmp_path / "model"),
+        pickle.loads(pickle.dumps(fitted)),
+    ):
+        np.testing.assert_array_equal(opened.predict_proba(TEXTS + AWKWARD), expected)
+        assert (opened.preset, opened.epochs, opened.history_) == (preset, 1, fitted.history_)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [(0, -1), (True, False), (0.5, 4.5), ("1", 1), (("a", 1), ("b", 2)), (2**70, 1),
+     (datetime.date(2020, 1, 1), datetime.date(2021, 1, 1))],
+    ids=str,
+)  # fmt: skip
+def test_labels_keep_their_types(pair, tmp_path):
+    texts, labels = ["최고 재밌다", "최악 지루하다"] * 4, pair * 4
+    SentimentClassifier(**QUICK).fit(texts, labels).save(tmp_path / "model")
+    opened = SentimentClassifier.load(tmp_path / "model")
+    predicted = opened.predict(texts[:2]).tolist()
+    assert [(type(label), label) for label in predicted] == [(type(label), label) for label in pair]
+    assert opened.score(texts, labels) == 1
+
+
+def test_a_label_that_load_would_refuse_is_not_saved(tmp_path):
+    fitted = SentimentClassifier(**QUICK).fit(["최고", "최악"], [len, print])
+    (tmp_path / "model").write_text("earlier")
+    with pytest.raises(TypeError, match="load would refuse"):
+        fitted.save(tmp_path / "model")
+    assert (tmp_path / "model").read_text() == "earlier"
+
+
+def test_other_files_are_named(classifiers, wv, tmp_path):
+    path = tmp_path / "model"
+    classifiers["default"].save(path)
+    with pytest.raises(ValueError, match=r"open it with SentimentClassifier\.load"):
+        HeadlineGenerator.load(path)
+    container.write(container.read(path, None) | {"format_version": 2}, path)
+    with pytest.raises(ValueError, match="has format 2"):
+        SentimentClassifier.load(path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(ValueError, match="truncated"):
+        SentimentClassifier.load(path)
+    wv.save(path)
+    with pytest.raises(ValueError, match=r"open it with HanjaKeyedVectors\.load"):
+        SentimentClassifier.load(path)
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_a_stopped_run_resumes_to_the_same_model(wv, preset, tmp_path, monkeypatch):
+    def fit(labels=LABELS, **options):
+        return SentimentClassifier(wv, preset, epochs=2, **TINY, **options).fit(TEXTS, labels)
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Trainer, "_report", stop)
+        fit(checkpoint=tmp_path / "state")
+    resumed = fit(checkpoint=tmp_path / "state")
+    np.testing.assert_array_equal(resumed.predict_proba(TEXTS), fit().predict_proba(TEXTS))
+    with pytest.raises(ValueError, match="other data or settings"):
+        fit(LABELS[::-1], checkpoint=tmp_path / "state")
+
+
+def test_cross_validation_and_a_dev_set(wv):
+    classifier = SentimentClassifier(wv, **QUICK | {"hidden_size": np.int64(8)})
+    assert cross_val_score(classifier, *reviews(120), cv=2, error_score="raise").min() > 0.8
+    assert 0 < classifier.fit(TEXTS, LABELS, dev=reviews(200, 2)).history_[0].score <= 1
+
+
+def test_the_papers_split_and_rare_labels():
+    labels = np.repeat([0, 1, 2], [75_000, 75_000, 1])
+    assert np.bincount(labels[held_out(labels, SENTIMENT["paper"])]).tolist() == [25_000, 25_000]
+    assert 4990 < held_out(labels, SENTIMENT["default"]).sum() <= 5000
+
+
+def test_small_sets_get_more_steps_unless_told_otherwise():
+    usual = SENTIMENT["default"]
+    assert usual.adapted(150_000, {}) == usual
+    small = usual.adapted(320, {})
+    assert (small.batch_size, small.epochs) == (16, 30)
+    assert usual.adapted(320, {"epochs": 2, "batch_size": 64}).epochs == 2
+
+
+def test_the_ngrams_are_those_of_scikit_learn(monkeypatch):
+    monkeypatch.setattr(linear, "_CHARACTERS_AT_ONCE", 100)
+
+    def ngrams(text):
+        spelt = {form: unicodedata.normalize(form, f" {text} ") for form in linear.LENGTHS}
+        return [
+            spelt[form][start : start + n]
+            for form, lengths in linear.LENGTHS.items()
+            for n in lengths
+            for start in range(len(spelt[form]) - n + 1)
+        ]
+
+    expected = CountVectorizer(analyzer=ngrams, binary=True, min_df=2).fit_transform(TEXTS)
+    model = linear.NgramModel.fit(TEXTS, np.arange(len(TEXTS)) % 2, seed=0)
+    parts = [
+        linear._presence(rows, model.index.find(keys), count, len(model.index)).toarray()
+        for rows, keys, count in linear._ngrams(TEXTS)
+    ]
+    found = np.vstack(parts).astype(int)
+    assert len(parts) > 5
+    np.testing.assert_array_equal(found @ found.T, (expected @ expected.T).toarray())
+
+
+def test_the_blend_drops_a_model_that_knows_nothing():
+    generator = np.random.default_rng(0)
+    scores = generator.normal(size=(3000, 3, 2))
+    labels = np.argmax(scores[..., 0] + generator.gumbel(size=(3000, 3)), axis=1)
+    np.testing.assert_allclose(_best_blend(scores, labels), [1, 0], atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("options", "labels", "message"),
+    [
+        ({}, [0, 1], "3 texts but 2 labels"),
+        ({}, [1, 1, 1], "two different labels"),
+        ({}, [0, 1, None], r"labels\[2\] is missing"),
+        ({}, np.array([0, np.nan, 1]), r"labels\[1\] is missing"),
+        ({}, np.eye(3), "one column"),
+        ({"preset": "best"}, [0, 1, 0], "preset must be"),
+        ({"epochs": 0}, [0, 1, 0], "epochs must be"),
+        ({"dropout": 1}, [0, 1, 0], "dropout must be"),
+        ({"hidden_size": 10**6}, [0, 1, 0], "hidden_size must be"),
+        ({"tokenizer": str.split}, [0, 1, 0], "pass token lists"),
+        ({"device": "abacus"}, [0, 1, 0], "not available"),
+    ],
+)
+def test_bad_input_is_named(options, labels, message):
+    with pytest.raises(ValueError, match=message):
+        SentimentClassifier(**options).fit(["가", "나", "다"], labels)
+
+
+def test_misuse_is_named(classifier):
+    with pytest.raises(NotFittedError):
+        SentimentClassifier().predict(TEXTS)
+    with pytest.raises(TypeError, match="list of texts"):
+        classifier.predict("최고")
+    with pytest.raises(ValueError, match="none of the labels"):
+        classifier.score(["최고"], [1])
+    with pytest.raises(ValueError, match="limit is 1,000"):
+        SentimentClassifier().fit(["가"] * 1001, range(1001))
+    with pytest.raises(ValueError, match="dev has a label"):
+        SentimentClassifier().fit(TEXTS, LABELS, dev=(["최고"], ["새것"]))
+    with pytest.raises(ValueError, match="no training text has a word"):
+        SentimentClassifier(preset=classifier.preset).fit(["", " "], [0, 1])
