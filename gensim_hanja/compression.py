@@ -13,7 +13,7 @@ _WORD_BITS, _NGRAM_BITS = 6, 5
 _CLIP = {5: 2.95, 6: 3.4}  # In standard deviations: the least squared error on a normal variable.
 _KEY_BYTES = 18
 # The n-grams' bytes beside the words', but at least enough for all those of a small model.
-_NGRAM_SHARE, _LEAST_NGRAM_BYTES = 0.75, 100_000
+_NGRAM_SHARE, _LEAST_NGRAM_BYTES = 0.68, 100_000
 
 
 class QuantisedRows:

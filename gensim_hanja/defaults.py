@@ -8,9 +8,10 @@ from gensim_hanja.subwords.ngrams import HASH_SPACE
 
 CHAR_LENGTHS, JAMO_LENGTHS, HANJA_LENGTHS = (1, 6), (3, 5), (1, 4)
 LEVEL_WEIGHTS = (1.0, 0.3, 1.5)
-SAMPLE = 1e-4
-OUTPUT_BLEND = 0.45
-WHITENING = 0.2  # Each direction is scaled by its variance to the minus this.
+SAMPLE, _LEAST_SAMPLE = 1e-4, 3e-5
+OUTPUT_BLEND = 0.6
+POOLING = 0.85  # The share of the way that a form is pulled towards its family.
+WHITENING = 0.15  # Each direction is scaled by its variance to the minus this.
 WIDEST_POSITIONAL_WINDOW = 50
 
 
@@ -34,7 +35,7 @@ def for_mode(sg: int, hs: int, cbow_mean: int, window: int) -> Mode:
 
 def sample_for(corpus_words: int) -> float:
     """Spare words with counts under about 300, or a small corpus has too little left."""
-    return min(max(300 / max(corpus_words, 1), SAMPLE), 0.5)
+    return min(max(300 / max(corpus_words, 1), _LEAST_SAMPLE), 0.5)
 
 
 _PAPER = {

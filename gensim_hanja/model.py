@@ -57,7 +57,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
     positional : bool
         In CBOW with negative sampling, learn a weight for each context position and dimension.
     postprocess : bool
-        Blend in the output vectors, centre and partly whiten at the end of `train`.
+        At the end of `train`, blend in the output vectors, pool each word's forms and whiten.
 
     Examples
     --------
@@ -156,7 +156,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         self.positional = bool(positional) and usual.positional
         self.position_weights: Floats | None = None
         self.adapts_sample = sample == "auto" and not hs
-        self.blend: dict[str, Any] | None = None
+        self.blend = self.families = None
         self.chinese_vectors = self._checked_chinese(chinese_vectors)
         if sentences is None and corpus_file is None:
             if trim_rule or callbacks:

@@ -23,6 +23,7 @@ _ADMITTED = {
     "gensim_hanja.subwords.features": {"Extractor"},
     "gensim_hanja.subwords.table": {"NgramTable"},
     "gensim_hanja.subwords.transform": {"Transform"},
+    "gensim_hanja.training.families": {"Families"},
     "numpy": {"dtype"},
     "numpy.random": {"__RandomState_ctor"},
     "numpy.random._mt19937": {"MT19937"},

@@ -39,7 +39,7 @@ cdef class Search:
     cdef const uint8_t[::1] costs
     cdef const uint8_t[:, :, ::1] transitions
     cdef const uint32_t[:, ::1] forms
-    cdef int32_t token_boundary, unknown_class, written_class
+    cdef int32_t token_boundary, first_word, unknown_class, written_class
     cdef int32_t unknown_cost, conversion_cost, beam
 
     cdef Lattice analyse(self, str text, int32_t boundary)

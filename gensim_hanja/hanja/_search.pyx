@@ -74,7 +74,7 @@ cdef class Search:
         self.classes, self.costs = lexicon.classes, lexicon.costs
         self.transitions, self.forms = lexicon.transitions, lexicon.forms
         roles, limits = lexicon.class_of, lexicon.cost_of
-        self.token_boundary = roles.token_boundary
+        self.token_boundary, self.first_word = roles.token_boundary, roles.first_word
         self.unknown_class, self.written_class = roles.unknown, roles.written_hanja
         self.unknown_cost, self.conversion_cost = limits.unknown, limits.conversion
         self.beam = limits.beam
@@ -88,6 +88,15 @@ cdef class Search:
     def cost(self, str token not None):
         """The cost of the token's best path."""
         return self.analyse(token, self.token_boundary).total
+
+    def noun_length(self, str token not None):
+        """Where the token's last noun or other uninflected word ends; 0 if it has none."""
+        cdef Lattice lattice = self.analyse(token, self.token_boundary)
+        cdef int32_t step
+        for step in reversed(range(lattice.path_length)):
+            if lattice.edges[lattice.path[step]].word_class >= self.first_word:
+                return lattice.edges[lattice.path[step]].end
+        return 0
 
     def pieces(self, str text not None, uint8_t boundary):
         """The best path, as rows of start, end and entry; an unknown character has entry -1."""

@@ -19,6 +19,7 @@ from gensim_hanja.rows import Floats, new_rows, padded_size, resized
 from gensim_hanja.subwords.chinese import chinese_start
 from gensim_hanja.text.batches import Sentences
 from gensim_hanja.training.counting import TokenCounter, TrimRule
+from gensim_hanja.training.families import Families
 from gensim_hanja.training.plan import negative_weights
 from gensim_hanja.training.source import Source
 from gensim_hanja.training.vocabulary import add_words, select_words
@@ -36,6 +37,7 @@ class VocabularyBuilder(FastText):
     position_weights: Floats | None
     adapts_sample: bool
     blend: dict[str, Any] | None
+    families: Families | None
     chinese_vectors: KeyedVectors | str | None
     raw_vocab: Mapping[str, int]
     min_count: int
@@ -133,7 +135,7 @@ class VocabularyBuilder(FastText):
                 name: pool.submit(new_rows, len(self.wv), size) for name in self._output_names()
             }
             self.wv.resize_vectors(self.seed, None if source is None else start)
-        self.blend = self.position_weights = None
+        self.blend = self.families = self.position_weights = None
         self.chinese_vectors = None  # It may be large, and it must not be saved.
         for name, rows in outputs.items():
             setattr(self, name, rows.result())

@@ -1,7 +1,8 @@
-"""What follows the last epoch: blend in the output vectors, then centre and partly whiten.
+"""What follows the last epoch: blend in the output vectors, pool each word's forms, then whiten.
 
-The blend goes into each word's own row, so a vector is still composed from its rows and takes no
-more memory. `model.blend` records it, so that training can take it out again and go on.
+The first two go into each word's own row, so a vector is still composed from its rows and takes no
+more memory. `model.blend` and `model.families` record them, so that training can take them out
+again and go on.
 """
 
 from collections.abc import Sequence
@@ -10,9 +11,10 @@ from typing import Any
 import numpy as np
 from gensim.models import FastText
 
-from gensim_hanja.defaults import OUTPUT_BLEND, WHITENING
+from gensim_hanja.defaults import OUTPUT_BLEND, POOLING, WHITENING
 from gensim_hanja.rows import Floats, resized, row_ranges
 from gensim_hanja.subwords.transform import Transform
+from gensim_hanja.training.families import Families, Numbers
 from gensim_hanja.training.plan import is_locked
 
 # A toy corpus gives no mean worth removing, and keeps the vectors that gensim would give.
@@ -29,21 +31,26 @@ def finish(model: FastText) -> None:
         wv.adjust_vectors()
         return
     wv.release_vectors()
-    remove_blend(model)
+    restore_rows(model)
     vectors = wv.compose_known(wv.terms, 0)
     if model.negative and (spread := _spread(model.syn1neg)):
         scale = OUTPUT_BLEND * _spread(vectors) / spread
         model.blend = {"scale": scale, "mean": _mean(model.syn1neg), "words": len(wv)}
         _add_blend(model, 1, vectors)
+    model.families = Families.of(wv, vectors, _mean(vectors), POOLING)
+    _pull(model, vectors, undo=False)
     wv.transform = Transform.whitening(vectors[:_FITTED_WORDS], WHITENING)
     wv.vectors = wv.transformed(vectors)
 
 
-def remove_blend(model: FastText) -> None:
-    """Restore the rows as training left them. Under locks, the blend stays for good."""
-    if model.blend and not is_locked(model):
-        _add_blend(model, -1)
-    model.blend = None
+def restore_rows(model: FastText) -> None:
+    """Leave the rows as training left them. Under locks, they stay as they are for good."""
+    if not is_locked(model):
+        if model.families:
+            _pull(model, model.wv.compose_known(model.wv.terms, 0), undo=True)
+        if model.blend:
+            _add_blend(model, -1)
+    model.blend = model.families = None
 
 
 def input_vectors(model: FastText, words: Sequence[Any]) -> Floats:
@@ -53,13 +60,33 @@ def input_vectors(model: FastText, words: Sequence[Any]) -> Floats:
     indices = np.array([wv.get_index(word, -1) for word in words], np.int64)
     known = indices >= 0
     if wv.transform:
-        vectors[known] = wv.transform.undo(vectors[known])
+        vectors[known] = _unpooled(model, indices[known])
         unknown = [word for word, index in zip(words, indices, strict=True) if index < 0]
         vectors[~known] = wv.average_ngrams(unknown)[0]
     if model.blend:
         blended = known & (indices < model.blend["words"])
         vectors[blended] -= _blend_of(model, indices[blended])
     return vectors
+
+
+def _pull(model: FastText, vectors: Floats, undo: bool) -> None:
+    wv = model.wv
+    wv.vectors_vocab = resized(wv.vectors_vocab, len(wv))
+    for words, change in model.families.pulls(vectors, undo):
+        vectors[words] += change
+        change /= wv.terms.own_weights[words, None]
+        wv.vectors_vocab[words] += change
+
+
+def _unpooled(model: FastText, words: Numbers) -> Floats:
+    wv = model.wv
+    if not model.families:
+        return wv.transform.undo(wv.vectors[words])
+    rows, families = model.families.around(words)
+    vectors = wv.transform.undo(wv.vectors[rows])
+    for moved, change in families.pulls(vectors, undo=True):
+        vectors[moved] += change
+    return vectors[np.searchsorted(rows, words)]
 
 
 def _add_blend(model: FastText, sign: int, vectors: Floats | None = None) -> None:

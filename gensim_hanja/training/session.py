@@ -13,7 +13,7 @@ from gensim_hanja.text.replay import Replay
 from gensim_hanja.training.epochs import Schedule, Tally, run_epoch
 from gensim_hanja.training.jobs import Job, WordIndexer, cut_jobs
 from gensim_hanja.training.plan import make_workers
-from gensim_hanja.training.postprocessing import remove_blend
+from gensim_hanja.training.postprocessing import restore_rows
 from gensim_hanja.training.source import EXPECTED_SHAPE, Source
 
 logger = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class Session:
             model.alpha, model.min_alpha, epochs, self.total_words, self.total_sentences
         )
         model.wv.release_vectors()
-        remove_blend(model)
+        restore_rows(model)
         workers = make_workers(model, self._epoch_words)
         size = min(
             max(self._epoch_words // (_JOBS_PER_WORKER * len(workers)), _SMALLEST_JOB), _LARGEST_JOB
