@@ -16,8 +16,8 @@ extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=[source.parent.as_posix()],
-        depends=[header.as_posix() for header in source.parent.glob("*.h")],
+        include_dirs=["gensim_hanja"],
+        depends=[header.as_posix() for header in Path("gensim_hanja").glob("*.h")],
         extra_compile_args=OPTIMISE + SANITIZER,
         extra_link_args=SANITIZER,
     )

@@ -4,14 +4,11 @@ from numpy.typing import NDArray
 from gensim_hanja.rows import Floats
 from gensim_hanja.subwords.table import Terms
 
-AVAILABLE_ISAS: tuple[str, ...]
-ISA: str
-
 class Table:
     def __init__(self, matrix: Floats, busy: NDArray[np.intp], period: int) -> None: ...
 
 class WordCache:
-    def __init__(self, periods: NDArray[np.int32], shares: Floats, size: int) -> None: ...
+    def __init__(self, periods: NDArray[np.int32], size: int) -> None: ...
 
 class Worker:
     def __init__(
@@ -19,12 +16,11 @@ class Worker:
         *,
         word_rows: Table,
         ngram_rows: Table,
-        word_locks: Floats,
-        ngram_locks: Floats,
         cache: WordCache,
         terms: Terms,
         keep: NDArray[np.uint32],
         negative: int,
+        reuse: int,
         negative_rows: Table | None,
         aliases: NDArray[np.uint32] | None,
         tree_rows: Table | None,

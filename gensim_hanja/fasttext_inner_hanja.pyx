@@ -10,49 +10,23 @@ from libc.math cimport isnan, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memcpy, memset
 
+from gensim_hanja.isa cimport (
+    TILE_INPUTS, TILE_OUTPUTS, TILE_PITCH, Primitives, Upcoming, primitives,
+)
 from gensim_hanja.keyindex cimport prefetch, scramble
-
-import os
 
 import numpy as np
 
 from gensim_hanja.rows import new_rows, with_padding
 
 
-cdef extern from "simd.h" nogil:
-    enum:
-        TILE_INPUTS
-        TILE_OUTPUTS
-        TILE_PITCH
-
-    ctypedef struct Upcoming:
-        float** rows
-        Py_ssize_t count
-
-    ctypedef struct Primitives:
-        const char* name
-        void (*add_scaled)(float*, const float*, float, Py_ssize_t) noexcept nogil
-        void (*add_product)(float*, const float*, const float*, float, Py_ssize_t) noexcept nogil
-        void (*gather)(float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
-        void (*scatter)(const float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
-        void (*exchange)(float*, float*, float*, Py_ssize_t) noexcept nogil
-        void (*predict)(float**, int, float**, float*, const Upcoming*, Py_ssize_t) noexcept nogil
-        void (*update)(float**, int, float**, float*, const Upcoming*, Py_ssize_t) noexcept nogil
-
-    int supported_builds(const Primitives** builds)
-
-
 cdef enum:
     MAX_UPCOMING = 128
+    CACHED_LEVELS = 7  # Of the tree: their rows need no fetching.
+    POOL = 16  # Positions from one use of a negative to the next.
     SENTENCE_END = -2  # As in gensim_hanja.training.jobs.
 
 cdef float POSITION_RATE = 0.001  # Every position updates these rows, so they need tiny steps.
-
-cdef const Primitives* builds[4]
-AVAILABLE_ISAS = tuple([builds[i].name.decode() for i in range(supported_builds(builds))])
-ISA = os.environ.get("GENSIM_HANJA_ISA") or AVAILABLE_ISAS[0]
-if ISA not in AVAILABLE_ISAS:
-    raise ImportError(f"GENSIM_HANJA_ISA={ISA} cannot run here; choose from {AVAILABLE_ISAS}")
 
 
 include "loop_copies.pxi"
@@ -65,33 +39,35 @@ cdef class Worker:
     Parameters
     ----------
     word_rows, ngram_rows : Table
-    word_locks, ngram_locks : one factor a row, or one for all.
-    terms : `subwords.table.Terms`, how each word is made of rows.
+    terms : `subwords.table.Terms`, how each word is made of rows, which it names by their places.
     keep : (words,) the chance, out of 2**32 - 1, that a word survives subsampling.
+    reuse : how many positions, POOL apart, share each negative while its row is in the cache.
     negative_rows, aliases : Table and `alias_table`, or None if `negative` is 0.
-    tree_rows, paths : Table and each word's (starts, nodes, codes), or None.
-    position_rows : Table of 2 * window + 1 rows that weigh CBOW's context, or None.
+    tree_rows, paths : Table and each word's (starts, places, codes), or None.
+    position_rows : Table of 2 * window + 1 rows, all busy, that weigh CBOW's context, or None.
     """
 
     cdef const Primitives* simd
     cdef Table word_rows, ngram_rows, negative_rows, tree_rows, position_rows
     cdef list tables
     cdef WordCache cache
-    cdef const float[::1] word_locks, ngram_locks, term_weights, term_steps, own_weights, own_steps
+    cdef const float[::1] term_weights, term_steps, own_weights, own_steps
     cdef const int64_t[::1] term_starts, path_starts
     cdef const int32_t[::1] term_rows, path_nodes
     cdef const uint8_t[::1] path_codes
     cdef const uint32_t[::1] keep
     cdef const uint32_t[:, ::1] aliases
-    cdef Py_ssize_t width, window, negative
+    cdef Py_ssize_t width, window, negative, reuse
     cdef bint skip_gram, cbow_mean, shrink_windows, hierarchical, compute_loss, stopped
 
     cdef int32_t[::1] words, sentence_ends
     cdef Py_ssize_t length, sentence_count, ring_size
     cdef float[:, ::1] ring, entered  # Each vector now, and as it was composed.
+    cdef uintptr_t[:, ::1] context  # CBOW's vectors, and their positions' weights.
+    cdef float[::1] context_factors
     cdef float[:, ::1] scratch  # CBOW's input, its copy, and a row of zeros.
     cdef uint64_t[:, ::1] draws  # Random numbers for the negatives of four positions.
-    cdef int32_t[:, ::1] negatives  # This position's and the next one's.
+    cdef int32_t[:, ::1] negatives  # Of the last POOL positions.
     cdef uintptr_t[::1] addresses
     cdef float[::1] factors, tile
     cdef float* upcoming[MAX_UPCOMING]
@@ -101,11 +77,11 @@ cdef class Worker:
     cdef double loss, likelihood
 
     def __init__(
-        self, *, Table word_rows not None, Table ngram_rows not None, word_locks, ngram_locks,
-        WordCache cache not None, terms, keep, negative, negative_rows, aliases, tree_rows, paths,
-        position_rows, skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
+        self, *, Table word_rows not None, Table ngram_rows not None, WordCache cache not None,
+        terms, keep, negative, reuse, negative_rows, aliases, tree_rows, paths, position_rows,
+        skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
     ):
-        self.simd = builds[<Py_ssize_t>AVAILABLE_ISAS.index(isa or ISA)]
+        self.simd = primitives(isa)
         self.word_rows, self.ngram_rows = word_rows, ngram_rows
         self.negative_rows, self.tree_rows = negative_rows, tree_rows
         self.position_rows = position_rows
@@ -114,10 +90,9 @@ cdef class Worker:
         for table in self.tables:
             (<Table>table).simd = self.simd
         self.width, self.cache = word_rows.width, cache
-        self.word_locks, self.ngram_locks = word_locks, ngram_locks
         self.term_starts, self.term_rows, self.term_weights, self.term_steps = terms[:4]
         self.own_weights, self.own_steps = terms[4:]
-        self.keep, self.negative, self.aliases = keep, negative, aliases
+        self.keep, self.negative, self.reuse, self.aliases = keep, negative, reuse, aliases
         self.hierarchical = paths is not None
         if self.hierarchical:
             self.path_starts, self.path_nodes, self.path_codes = paths
@@ -129,7 +104,7 @@ cdef class Worker:
         self.addresses = np.empty(most_rows, np.uintp)
         self.factors = np.empty(most_rows, np.float32)
         self.draws = np.empty((4, negative), np.uint64)
-        self.negatives = np.empty((2, negative), np.int32)
+        self.negatives = np.empty((POOL, negative), np.int32)
         self.scratch = new_rows(3, self.width)
         self.tile = new_rows(1, TILE_INPUTS * TILE_PITCH)[0]
 
@@ -146,6 +121,8 @@ cdef class Worker:
         self.ring_size = min(2 * self.window + 1, tokens.shape[0] + 1)
         self.ring = new_rows(self.ring_size, self.width)
         self.entered = new_rows(self.ring_size, self.width)
+        self.context = np.empty((2, self.ring_size), np.uintp)
+        self.context_factors = np.empty(self.ring_size, np.float32)
         self.random_state, self.loss, self.likelihood = seed, 0, 1
         with nogil:
             self.subsample(tokens)
@@ -244,7 +221,7 @@ cdef class Worker:
         cdef float* change = self.slot(position)
         self.simd.add_scaled(change, &self.entered[position % self.ring_size, 0], -1, self.width)
         if held < 0:
-            self.distribute(word, change, False)
+            self.distribute(word, change)
         else:
             self.simd.add_scaled(&self.cache.vectors[held, 0], change, 1, self.width)
 
@@ -252,57 +229,62 @@ cdef class Worker:
         """Pass what a cached vector has learnt on to the word's rows."""
         memcpy(change, &self.cache.vectors[held, 0], self.width * sizeof(float))
         self.simd.add_scaled(change, &self.cache.bases[held, 0], -1, self.width)
-        self.distribute(self.cache.words[held], change, True)
+        self.distribute(self.cache.words[held], change)
 
     cdef inline float** listed_rows(self) noexcept nogil:
         return <float**>&self.addresses[0]
 
-    cdef void compose(self, int32_t word, float* vector) noexcept nogil:
+    cdef inline Py_ssize_t list_rows(
+        self, int32_t word, const float[::1] of_terms, const float[::1] of_words
+    ) noexcept nogil:
+        """Put a word's rows in `addresses` and their `factors` beside them; return how many."""
         cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
         for k in range(count):
             self.addresses[k] = <uintptr_t>self.ngram_rows.row(self.term_rows[first + k])
-            self.factors[k] = self.term_weights[first + k]
+            self.factors[k] = of_terms[first + k]
         self.addresses[count] = <uintptr_t>self.word_rows.row(word)
-        self.factors[count] = self.own_weights[word]
-        memset(vector, 0, self.width * sizeof(float))
-        self.simd.gather(vector, self.listed_rows(), &self.factors[0], count + 1, self.width)
+        self.factors[count] = of_words[word]
+        return count + 1
 
-    cdef void distribute(self, int32_t word, const float* change, bint late) noexcept nogil:
-        cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
-        cdef int32_t row
-        for k in range(count):
-            row = self.term_rows[first + k]
-            self.addresses[k] = <uintptr_t>self.ngram_rows.row(row)
-            self.factors[k] = self.term_steps[first + k] * factor_of(self.ngram_locks, row)
-            if late:
-                self.factors[k] *= factor_of(self.cache.shares, row)
-        self.addresses[count] = <uintptr_t>self.word_rows.row(word)
-        self.factors[count] = self.own_steps[word] * factor_of(self.word_locks, word)
-        self.simd.scatter(change, self.listed_rows(), &self.factors[0], count + 1, self.width)
-        for k in range(count):
-            self.ngram_rows.count_update(self.term_rows[first + k])
-        self.word_rows.count_update(word)
+    cdef void compose(self, int32_t word, float* vector) noexcept nogil:
+        cdef Py_ssize_t count = self.list_rows(word, self.term_weights, self.own_weights)
+        self.simd.gather(vector, self.listed_rows(), &self.factors[0], count, self.width)
+
+    cdef void distribute(self, int32_t word, const float* change) noexcept nogil:
+        cdef Py_ssize_t count = self.list_rows(word, self.term_steps, self.own_steps)
+        cdef int64_t term
+        self.simd.scatter(change, self.listed_rows(), &self.factors[0], count, self.width)
+        for term in range(self.term_starts[word], self.term_starts[word + 1]):
+            self.ngram_rows.count_update(self.term_rows[term])
 
     cdef inline uint64_t alias_column(self, uint64_t draw) noexcept nogil:
         return (draw >> 32) * <uint64_t>self.aliases.shape[0] >> 32
 
+    cdef inline Py_ssize_t first_renewed(self, Py_ssize_t position) noexcept nogil:
+        return 0 if position < POOL else position // POOL % self.reuse
+
+    cdef inline Py_ssize_t renewal_step(self, Py_ssize_t position) noexcept nogil:
+        return 1 if position < POOL else self.reuse
+
     cdef void draw_negatives(self, Py_ssize_t position) noexcept nogil:
-        cdef Py_ssize_t k
-        for k in range(self.negative):
+        cdef Py_ssize_t k = self.first_renewed(position)
+        while k < self.negative:
             self.draws[position & 3, k] = self.random()
             prefetch(&self.aliases[self.alias_column(self.draws[position & 3, k]), 0])
+            k += self.renewal_step(position)
 
     cdef void choose_negatives(self, Py_ssize_t position) noexcept nogil:
-        cdef Py_ssize_t k
+        cdef Py_ssize_t k = self.first_renewed(position)
         cdef uint64_t draw, column
         cdef uint32_t alias
-        for k in range(self.negative):
+        while k < self.negative:
             draw = self.draws[position & 3, k]
             column = self.alias_column(draw)
             alias = self.aliases[column, 1]
-            self.negatives[position & 1, k] = <int32_t>(
+            self.negatives[position % POOL, k] = <int32_t>(
                 column if <uint32_t>draw < self.aliases[column, 0] else alias
             )
+            k += self.renewal_step(position)
 
     cdef void plan_prefetch(self, Py_ssize_t centre, Py_ssize_t entering) noexcept nogil:
         """List the rows that the next position reads, for this one's arithmetic to fetch."""
@@ -315,11 +297,19 @@ cdef class Worker:
         word = self.words[centre]
         if self.negative:
             self.expect(self.negative_rows.row(word))
-            for k in range(self.negative):
-                self.expect(self.negative_rows.row(self.negatives[centre & 1, k]))
+            k = self.first_renewed(centre)
+            while k < self.negative:
+                self.expect(self.negative_rows.row(self.negatives[centre % POOL, k]))
+                k += self.renewal_step(centre)
         if self.hierarchical:
-            for term in range(self.path_starts[word], self.path_starts[word + 1]):
+            for term in range(self.path_starts[word] + CACHED_LEVELS, self.path_starts[word + 1]):
                 self.expect(self.tree_rows.row(self.path_nodes[term]))
+            if centre + 2 < self.length and self.path_nodes.shape[0]:
+                prefetch(&self.path_starts[self.words[centre + 2]])
+                term = self.path_starts[self.words[centre + 1]]
+                prefetch(&self.path_nodes[0] + term)
+                prefetch(&self.path_nodes[0] + term + 16)
+                prefetch(&self.path_codes[0] + term)
         if entering < self.length:
             word = self.words[entering]
             held = self.cache.slot_of[word]
@@ -370,35 +360,35 @@ cdef class Worker:
     cdef void train_bag(self, Py_ssize_t centre, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
         cdef float* bag = &self.scratch[0, 0]
         cdef float* before = &self.scratch[1, 0]
-        cdef float share = 1.0 / (end - start - 1)
-        cdef float into_bag = share if self.cbow_mean else 1
-        cdef float out_of_bag = 1 if self.cbow_mean else share
-        cdef Py_ssize_t position, width = self.width
-        cdef int32_t offset
-        cdef float* weights
-        memset(bag, 0, width * sizeof(float))
-        for position in range(start, end):
-            if position == centre:
-                continue
-            if self.position_rows is None:
-                self.simd.add_scaled(bag, self.slot(position), into_bag, width)
-            else:
-                weights = self.position_rows.row(<int32_t>(position - centre + self.window))
-                self.simd.add_product(bag, self.slot(position), weights, into_bag, width)
+        cdef float** rows = <float**>&self.context[0, 0]
+        cdef float** weights = <float**>&self.context[1, 0]
+        cdef Py_ssize_t count = end - start - 1, width = self.width, position, k
+        cdef float into_bag = 1.0 / count if self.cbow_mean else 1
+        cdef float out_of_bag = 1 if self.cbow_mean else 1.0 / count
+        cdef Py_ssize_t past_window = centre + self.window + 1
+        for k in range(count):
+            position = start + k + (start + k >= centre)
+            rows[k] = self.slot(position)
+            if self.position_rows is not None:
+                weights[k] = self.position_rows.row(<int32_t>(position - past_window))
+        if self.position_rows is None:
+            self.simd.gather(bag, rows, self.repeated(into_bag, count), count, width)
+        else:
+            self.simd.weigh(bag, rows, weights, count, into_bag, width)
         memcpy(before, bag, width * sizeof(float))
         self.train_outputs(centre, &bag, 1)
         self.simd.add_scaled(bag, before, -1, width)
-        for position in range(start, end):
-            if position == centre:
-                continue
-            if self.position_rows is None:
-                self.simd.add_scaled(self.slot(position), bag, out_of_bag, width)
-            else:
-                offset = <int32_t>(position - centre + self.window)
-                weights = self.position_rows.row(offset)
-                self.simd.add_product(weights, bag, self.slot(position), POSITION_RATE, width)
-                self.simd.add_product(self.slot(position), bag, weights, out_of_bag, width)
-                self.position_rows.count_update(offset)
+        if self.position_rows is None:
+            self.simd.scatter(bag, rows, self.repeated(out_of_bag, count), count, width)
+        else:
+            self.simd.unweigh(bag, rows, weights, count, POSITION_RATE, out_of_bag, width)
+            self.position_rows.count_update_of_all()
+
+    cdef inline float* repeated(self, float factor, Py_ssize_t count) noexcept nogil:
+        cdef Py_ssize_t k
+        for k in range(count):
+            self.context_factors[k] = factor
+        return &self.context_factors[0]
 
     cdef void train_outputs(self, Py_ssize_t centre, float** inputs, int rows_in) noexcept nogil:
         """Train the inputs to predict the centre word, a tile of outputs at a time."""
@@ -417,7 +407,7 @@ cdef class Worker:
         if self.negative:
             rows[0], labels[0], count = word, 1, 1
             for k in range(self.negative):
-                rows[count], labels[count] = self.negatives[centre & 1, k], 0
+                rows[count], labels[count] = self.negatives[centre % POOL, k], 0
                 count += rows[count] != word
                 if count == TILE_OUTPUTS or (count and k + 1 == self.negative):
                     self.train_tile(inputs, rows_in, self.negative_rows, rows, labels, count)
@@ -466,7 +456,3 @@ cdef class Worker:
             if self.likelihood < 1e-200:
                 self.loss -= log(self.likelihood)
                 self.likelihood = 1
-
-
-cdef inline float factor_of(const float[::1] factors, int32_t row) noexcept nogil:
-    return factors[row if factors.shape[0] > 1 else 0]

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
+from gensim.models.keyedvectors import _ensure_list
 
 from gensim_hanja import conversion, defaults
 from gensim_hanja.explanation import Contribution, explain
 from gensim_hanja.files import FilePath, draft_of
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import read_facebook, write_facebook
+from gensim_hanja.nearest import MAX_SHORTLIST, NearestSearch, Query
 from gensim_hanja.rows import TINY, Floats
 from gensim_hanja.sentences import SentenceEncoder
 from gensim_hanja.subwords.features import Subwords, nfc, plain_form
@@ -24,6 +27,13 @@ if TYPE_CHECKING:
 
 Self = TypeVar("Self", bound="HanjaKeyedVectors")
 Key = str | int | np.integer
+_KEY_TYPES = (str, int, np.integer)
+
+
+class _MeanCatcher:
+    @staticmethod
+    def most_similar(mean: Floats, _: int) -> Floats:
+        return mean
 
 
 class HanjaKeyedVectors(SubwordWeights):
@@ -68,14 +78,18 @@ class HanjaKeyedVectors(SubwordWeights):
     # Looking words up
 
     def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> Floats:
-        if isinstance(key_or_keys, (str, int, np.integer)):
+        if isinstance(key_or_keys, _KEY_TYPES):
             return self.get_vector(key_or_keys)
         words = list(key_or_keys)
-        indices = np.array([self.get_index(word, -1) for word in words], np.int64)
-        result = np.empty((len(words), self.vector_size), np.float32)
-        result[indices >= 0] = self.vectors[indices[indices >= 0]]
-        if unknown := np.flatnonzero(indices < 0).tolist():
-            result[unknown] = self.compose_unknown([self._composable(words[at]) for at in unknown])
+        indices = np.fromiter(map(self._find, words), np.int64, len(words))
+        unknown = np.flatnonzero(indices < 0).tolist()
+        if not unknown:
+            return np.asarray(self.vectors[indices])
+        composed = self.compose_unknown([words[at] for at in unknown])
+        if len(unknown) == len(words):
+            return composed
+        result = np.asarray(self.vectors[indices])
+        result[unknown] = composed
         return result
 
     def __contains__(self, word: object) -> bool:
@@ -84,8 +98,8 @@ class HanjaKeyedVectors(SubwordWeights):
     def get_vector(self, word: Key, norm: bool = False) -> Floats:
         """A word's vector: zeros if it is unknown and training saw none of its n-grams."""
         index = self.key_to_index.get(word)
-        if index is None and (index := self.get_index(word, -1)) < 0:
-            vector = self.compose_unknown([self._composable(word)])[0]
+        if index is None and (index := self._find(word)) < 0:
+            vector = self.composer().vector(word)
             return vector / max(np.linalg.norm(vector), TINY) if norm else vector
         vector = self.vectors[index]
         if norm:
@@ -96,10 +110,8 @@ class HanjaKeyedVectors(SubwordWeights):
 
     def get_index(self, key: Any, default: int | None = None) -> int:
         """The index of a key, or of the key that another spelling of the word stands for."""
-        index = self.key_to_index.get(key)
-        if index is None and isinstance(key, str):
-            index = self._resolve(nfc(key))
-        return super().get_index(key, default) if index is None else index
+        index = self._find(key)
+        return index if index >= 0 else super().get_index(key, default)
 
     def subwords(self, word: str) -> Subwords:
         """The word's n-grams, as `.char`, `.jamo` and `.hanja`."""
@@ -141,6 +153,16 @@ class HanjaKeyedVectors(SubwordWeights):
             if plain_form(key) != key:
                 self._senses.setdefault(plain_form(key), []).append(key)
 
+    def _find(self, key: Any) -> int:
+        index = self.key_to_index.get(key)
+        if index is not None:
+            return index
+        if not isinstance(key, str):
+            return super().get_index(key, -1)
+        word = nfc(key)
+        is_only_spelling = word is key and "(" not in word and word not in self._senses
+        return -1 if is_only_spelling or (index := self._resolve(word)) is None else index
+
     def _resolve(self, word: str) -> int | None:
         if word in self.key_to_index:
             return self.key_to_index[word]
@@ -157,13 +179,6 @@ class HanjaKeyedVectors(SubwordWeights):
         usual = self.extractor.reading(plain)
         return self.key_to_index[plain] if reading in usual or usual in reading else None
 
-    def _composable(self, unknown: object) -> str:
-        if not isinstance(unknown, str):
-            raise KeyError(f"Key {unknown!r} not present")
-        if not self.bucket:
-            raise KeyError(f"Key {unknown!r} not present, and the model has no n-grams")
-        return unknown
-
     def sentence_vectors(self, token_lists: Iterable[Iterable[str]]) -> Floats:
         """One unit row a sentence (zeros for an empty one), weighted by each n-gram's rarity.
 
@@ -176,6 +191,30 @@ class HanjaKeyedVectors(SubwordWeights):
         return SentenceEncoder(self)
 
     # Comparing words
+
+    def most_similar(
+        self, positive: Any = None, negative: Any = None, topn: int | None = 10,
+        clip_start: int = 0, clip_end: int | None = None, restrict_vocab: int | None = None,
+        indexer: Any = None,
+    ) -> Any:  # fmt: skip
+        """As in gensim, with the same results."""
+        if indexer is not None or not isinstance(topn, Integral) or not 0 < topn <= MAX_SHORTLIST:
+            return super().most_similar(
+                positive, negative, topn, clip_start, clip_end, restrict_vocab, indexer
+            )
+        clip = slice(restrict_vocab) if restrict_vocab else slice(clip_start, clip_end or None)
+        query = self._query(positive, negative)
+        return self._named(self._nearest().to_one(query, topn, range(len(self))[clip]))
+
+    def most_similar_many(
+        self, queries: Iterable[Any], topn: int = 10, restrict_vocab: int | None = None
+    ) -> list[list[tuple[str, float]]]:
+        """`most_similar(query)` for each query: a word, a vector, or a list of (word, weight)."""
+        if isinstance(queries, str):
+            raise TypeError("queries must be a list; for one word, call most_similar")
+        span = range(len(self))[: restrict_vocab or None]
+        found = self._nearest().to_many(list(map(self._query, queries)), max(topn, 0), span)
+        return list(map(self._named, found))
 
     def neighbours(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
         """As `most_similar`, but refuses a word whose neighbours would be arbitrary."""
@@ -213,6 +252,23 @@ class HanjaKeyedVectors(SubwordWeights):
         return super().most_similar_cosmul(
             as_keys(positive), as_keys(negative), topn, restrict_vocab
         )
+
+    def _query(self, positive: Any, negative: Any = None) -> Query:
+        # Given an indexer, gensim reads the arguments and hands over their mean.
+        mean = super().most_similar(positive, negative, 1, indexer=_MeanCatcher)
+        items = [*_ensure_list(positive), *_ensure_list(negative)]
+        keys = [item if isinstance(item, Key | np.ndarray) else item[0] for item in items]
+        return Query(mean, {self._find(key) for key in keys if isinstance(key, _KEY_TYPES)})
+
+    def _nearest(self) -> NearestSearch:
+        self.fill_norms()
+        search = self.__dict__.get("_search")
+        if search is None or search.vectors is not self.vectors or search.norms is not self.norms:
+            search = self._search = NearestSearch(self.vectors, self.norms)
+        return search
+
+    def _named(self, found: list[tuple[int, float]]) -> list[tuple[str, float]]:
+        return [(self.index_to_key[index], cosine) for index, cosine in found]
 
     # In and out
 

@@ -32,6 +32,7 @@ cdef class KeyIndex:
     cdef Py_ssize_t size
 
     cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil
+    cdef void find_group(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil
     cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil
     cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil
     cdef reserve(self, Py_ssize_t capacity)

@@ -74,24 +74,46 @@ cdef class KeyIndex:
         return result
 
     cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
-        cdef Py_ssize_t at, slot
+        cdef Py_ssize_t first = 0
+        while first < count:
+            self.find_group(keys + first, min(GROUP, count - first), ids + first)
+            first += GROUP
+
+    cdef void find_group(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
+        """Probe for all keys in rounds, so that no cache miss waits for another."""
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1, pending = count, probed, at, k, step
+        cdef Py_ssize_t waiting[GROUP]
+        cdef Py_ssize_t homes[GROUP]
+        cdef int32_t held
+        cdef const uint64_t* first_key = &self.key_view[0] if self.size else NULL
         for at in range(count):
-            if at % GROUP == 0:
-                self.prefetch_for(keys + at, min(GROUP, count - at))
-            slot = self.probe(keys[at])
-            ids[at] = self.slots[slot] if slot >= 0 else EMPTY
+            waiting[at], homes[at] = at, scramble(keys[at]) & mask
+            prefetch(&self.slots[homes[at]])
+        for step in range(mask + 1):  # Only a table from a bad file has no empty slot.
+            probed, pending = pending, 0
+            for k in range(probed):
+                at = waiting[k]
+                held = self.slots[(homes[at] + step) & mask]
+                ids[at] = held = held if <size_t>held < <size_t>self.size else EMPTY
+                prefetch(first_key + held)
+                waiting[pending] = at
+                pending += held != EMPTY
+            probed, pending = pending, 0
+            for k in range(probed):
+                waiting[pending] = at = waiting[k]
+                pending += self.key_view[ids[at]] != keys[at]
+            if not pending:
+                return
+        for k in range(pending):
+            ids[waiting[k]] = EMPTY
 
     cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil:
-        """The slot that holds `key` or would take it; -1 only in a table read from a bad file."""
+        """The slot that holds `key` or would take it."""
         cdef Py_ssize_t mask = self.slots.shape[0] - 1
-        cdef Py_ssize_t slot = scramble(key) & mask, _
-        cdef int32_t held
-        for _ in range(mask + 1):
-            held = self.slots[slot]
-            if held == EMPTY or (0 <= held < self.size and self.key_view[held] == key):
-                return slot
+        cdef Py_ssize_t slot = scramble(key) & mask
+        while self.slots[slot] != EMPTY and self.key_view[self.slots[slot]] != key:
             slot = (slot + 1) & mask
-        return -1
+        return slot
 
     cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil:
         cdef Py_ssize_t mask = self.slots.shape[0] - 1, at
@@ -100,7 +122,7 @@ cdef class KeyIndex:
             prefetch(&self.slots[scramble(keys[at]) & mask])
         for at in range(count):
             held = self.slots[scramble(keys[at]) & mask]
-            if 0 <= held < self.size:
+            if held != EMPTY:
                 prefetch(&self.key_view[held])
 
     cdef reserve(self, Py_ssize_t capacity):

@@ -7,6 +7,7 @@ cdef class Table:
 
     Cores that keep writing the same rows wait for each other's caches. So the thread works on
     its own copy of each busy row, and exchanges it with the shared one every `period` updates.
+    The loop names a row by its place: its number, or, if it is busy, its negative index in `busy`.
 
     Parameters
     ----------
@@ -16,7 +17,9 @@ cdef class Table:
 
     cdef const Primitives* simd
     cdef float[:, ::1] shared, copies, bases
-    cdef int32_t[::1] busy, copy_of, updates
+    cdef int32_t[::1] busy, updates
+    cdef float* shared_start
+    cdef float* copies_end
     cdef Py_ssize_t width
     cdef int period
 
@@ -24,27 +27,26 @@ cdef class Table:
         self.shared = with_padding(matrix)
         self.width, self.period = self.shared.shape[1], period
         self.busy = np.array(busy, np.int32)
-        copy_of = np.full(np.max(busy, initial=-1) + 1, -1, np.int32)
-        copy_of[busy] = np.arange(len(busy))
-        self.copy_of = copy_of
-        self.updates = np.zeros(len(busy), np.int32)
+        self.updates = np.zeros(len(busy) + 1, np.int32)
         copies, bases = new_rows(len(busy), self.width), new_rows(len(busy), self.width)
         bases[:] = copies[:] = with_padding(matrix)[busy]
         self.copies, self.bases = copies, bases
+        self.shared_start = <float*><uintptr_t>matrix.ctypes.data
+        self.copies_end = <float*><uintptr_t>copies.ctypes.data + len(busy) * self.width
 
-    cdef inline int32_t copy_number(self, int32_t row) noexcept nogil:
-        return self.copy_of[row] if row < self.copy_of.shape[0] else -1
+    cdef inline float* row(self, int32_t place) noexcept nogil:
+        return (self.copies_end if place < 0 else self.shared_start) + place * self.width
 
-    cdef inline float* row(self, int32_t row) noexcept nogil:
-        cdef int32_t copy = self.copy_number(row)
-        return &self.shared[row, 0] if copy < 0 else &self.copies[copy, 0]
+    cdef inline void count_update(self, int32_t place) noexcept nogil:
+        cdef Py_ssize_t copy = self.busy.shape[0] + min(place, 0)  # The others share a spare count.
+        self.updates[copy] += place < 0
+        if self.updates[copy] >= self.period:
+            self.exchange(copy)
 
-    cdef inline void count_update(self, int32_t row) noexcept nogil:
-        cdef int32_t copy = self.copy_number(row)
-        if copy >= 0:
-            self.updates[copy] += 1
-            if self.updates[copy] >= self.period:
-                self.exchange(copy)
+    cdef inline void count_update_of_all(self) noexcept nogil:
+        self.updates[0] += 1
+        if self.updates[0] >= self.period:
+            self.flush()
 
     cdef void exchange(self, Py_ssize_t copy) noexcept nogil:
         self.updates[copy] = 0
@@ -64,17 +66,14 @@ cdef class WordCache:
     Parameters
     ----------
     periods : (words,) how many uses pass before a word is composed again; 1 leaves it out.
-    shares : how much of a cached word's change each n-gram row takes, or one share for all.
     size : the vector size
     """
 
     cdef const int32_t[::1] words, periods, slot_of
     cdef int32_t[::1] uses_left
-    cdef const float[::1] shares
     cdef float[:, ::1] vectors, bases  # Each vector now, and as it was composed.
 
-    def __init__(self, periods, shares, size):
-        self.shares = shares
+    def __init__(self, periods, size):
         words = np.flatnonzero(periods > 1).astype(np.int32)
         slot_of = np.full(len(periods), -1, np.int32)
         slot_of[words] = np.arange(len(words))

@@ -1,27 +1,41 @@
-/* One build of the primitives: simd.h sets ISA, LANES and TARGET, and includes this file. */
+/* One build of the primitives: simd_builds.h sets ISA, LANES and TARGET, and includes this file. */
 
 #define NAME(name) JOIN(name, ISA)
 #define vec NAME(vector)
 #define ivec NAME(integers)
+#define loose NAME(unaligned)
 #define AT(row, offset) (*(vec *)((row) + (offset)))
+#define LOOSE(row, offset) (*(loose *)((row) + (offset)))
+
+#if LANES >= 8 /* GCC would load the value again for each use. */
+#define IN_REGISTER(value) __asm__("" : "+v"(value))
+#else
+#define IN_REGISTER(value)
+#endif
 
 #if LANES == 1
-typedef float vec;
+typedef float vec, loose;
+typedef int32_t ivec;
+#define AS_FLOATS(integers) ((float)(integers))
 #define UNROLL
 #define FETCH(upcoming, first, last, offset) ((void)(first), (void)(last))
+#define FETCH_LINE(address)
 
 static vec NAME(sigmoid)(vec x) { return 1.0f / (1.0f + expf(-x)); }
 static void NAME(reduce)(vec *sums) { (void)sums; }
 #else
 typedef float vec __attribute__((vector_size(4 * LANES), may_alias));
-typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+typedef float loose __attribute__((vector_size(4 * LANES), may_alias, aligned(4)));
+typedef int32_t ivec __attribute__((vector_size(4 * LANES), may_alias));
+#define AS_FLOATS(integers) __builtin_convertvector(integers, vec)
 #define UNROLL _Pragma("GCC unroll 16")
 
 /* Each pass over the width fetches its share of the upcoming rows, a line at a time. */
 #define FETCH(upcoming, first, last, offset)                     \
     if ((offset) % 16 == 0)                                      \
         for (ptrdiff_t row = (first); row < (last); row++)       \
-            __builtin_prefetch((upcoming)->rows[row] + (offset), 1, 3)
+            __builtin_prefetch((upcoming)->rows[row] + (offset), 0, 2)
+#define FETCH_LINE(address) __builtin_prefetch(address)
 
 #if LANES == 4
 #define EVERY_OTHER(n) n, n + 2, n + 4, n + 6
@@ -70,27 +84,54 @@ static TARGET void NAME(add_scaled)(float *sum, const float *row, float factor, 
     for (ptrdiff_t d = 0; d < width; d += LANES) AT(sum, d) += factor * AT(row, d);
 }
 
-/* sum += factor * a * b, entry by entry. */
-static TARGET void NAME(add_product)(float *sum, const float *a, const float *b, float factor,
-                                     ptrdiff_t width)
+/* bag = factor * the sum of each row times its weights, entry by entry. */
+static TARGET void NAME(weigh)(float *bag, float *const *rows, float *const *weights,
+                               ptrdiff_t count, float factor, ptrdiff_t width)
 {
-    for (ptrdiff_t d = 0; d < width; d += LANES) AT(sum, d) += factor * AT(a, d) * AT(b, d);
+    for (ptrdiff_t d = 0; d < width; d += LANES) {
+        vec total = {0};
+        for (ptrdiff_t k = 0; k < count; k++) total += AT(rows[k], d) * AT(weights[k], d);
+        AT(bag, d) = factor * total;
+    }
 }
 
-/* sum += each row times its factor. */
-static TARGET void NAME(gather)(float *sum, float *const *rows, const float *factors,
-                                ptrdiff_t count, ptrdiff_t width)
+/* Hand the bag's change back: first to the weights, at `rate`, then through them to the rows. */
+static TARGET void NAME(unweigh)(const float *change, float *const *rows, float *const *weights,
+                                 ptrdiff_t count, float rate, float factor, ptrdiff_t width)
 {
-    for (; count >= 4; count -= 4, rows += 4, factors += 4) {
-        const float *const row[4] = {rows[0], rows[1], rows[2], rows[3]};
-        const float factor[4] = {factors[0], factors[1], factors[2], factors[3]};
-        for (ptrdiff_t d = 0; d < width; d += LANES) {
-            vec total = AT(sum, d);
-            UNROLL for (int j = 0; j < 4; j++) total += factor[j] * AT(row[j], d);
-            AT(sum, d) = total;
+    for (ptrdiff_t d = 0; d < width; d += LANES) {
+        const vec to_weights = rate * AT(change, d), to_rows = factor * AT(change, d);
+        for (ptrdiff_t k = 0; k < count; k++) {
+            const vec row = AT(rows[k], d), weight = AT(weights[k], d) + to_weights * row;
+            AT(weights[k], d) = weight;
+            AT(rows[k], d) = row + to_rows * weight;
         }
     }
-    for (ptrdiff_t k = 0; k < count; k++) NAME(add_scaled)(sum, rows[k], factors[k], width);
+}
+
+/* sum = each row times its factor, added up. */
+static TARGET void NAME(gather)(float *sum, float *const *rows, const float *factors,
+                                ptrdiff_t count, ptrdiff_t size)
+{
+    if (size < LANES) {
+        for (ptrdiff_t d = 0; d < size; d++) {
+            sum[d] = 0;
+            for (ptrdiff_t k = 0; k < count; k++) sum[d] += factors[k] * rows[k][d];
+        }
+        return;
+    }
+    for (ptrdiff_t d = 0; d < size; d += GATHERED * LANES) {
+        ptrdiff_t at[GATHERED]; /* Vectors that would pass the end overlap the last whole one. */
+        vec totals[GATHERED];
+        UNROLL for (int j = 0; j < GATHERED; j++) {
+            at[j] = d + (j + 1) * LANES < size ? d + j * LANES : size - LANES;
+            totals[j] = (vec){0};
+        }
+        for (ptrdiff_t k = 0; k < count; k++)
+            UNROLL for (int j = 0; j < GATHERED; j++)
+                totals[j] += factors[k] * LOOSE(rows[k], at[j]);
+        UNROLL for (int j = 0; j < GATHERED; j++) LOOSE(sum, at[j]) = totals[j];
+    }
 }
 
 /* Each row += change times its factor. */
@@ -134,6 +175,7 @@ static TARGET void NAME(predict)(float *const *inputs, int input_count, float *c
             vec a = AT(first, d), b = AT(second, d);
             UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) {
                 vec output = AT(outputs[j], d);
+                IN_REGISTER(output);
                 sums[j] += a * output;
                 sums[TILE_PITCH + j] += b * output;
             }
@@ -173,17 +215,42 @@ static TARGET void NAME(update)(float *const *inputs, int input_count, float *co
     }
 }
 
+/* The product of `query` with each word's bytes. A block holds `quads` lines, and a line four
+ * bytes of each of its words. A byte is read where it stands, so the top one is signed, and
+ * `query` must carry the factor that undoes its place. */
+static TARGET void NAME(scan)(const uint32_t *codes, ptrdiff_t blocks, ptrdiff_t quads,
+                              const float *query, float *products)
+{
+    for (; blocks; blocks--, codes += quads * SCAN_WORDS, products += SCAN_WORDS)
+        for (int lane = 0; lane < SCAN_WORDS; lane += LANES) {
+            vec sums[4];
+            UNROLL for (int j = 0; j < 4; j++) sums[j] = (vec){0};
+            for (ptrdiff_t quad = 0; quad < quads; quad++) {
+                const ivec bytes = *(const ivec *)(codes + quad * SCAN_WORDS + lane);
+                UNROLL for (int j = 0; j < 4; j++)
+                    sums[j] += query[4 * quad + j] * AS_FLOATS(bytes & (int32_t)(255u << 8 * j));
+                FETCH_LINE(codes + (quad + 64) * SCAN_WORDS);
+            }
+            LOOSE(products, lane) = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        }
+}
+
 static const Primitives NAME(primitives) = {
-    QUOTE(ISA), NAME(add_scaled), NAME(add_product), NAME(gather),
-    NAME(scatter), NAME(exchange), NAME(predict), NAME(update),
+    QUOTE(ISA), NAME(add_scaled), NAME(weigh), NAME(unweigh), NAME(gather), NAME(scatter),
+    NAME(exchange), NAME(predict), NAME(update), NAME(scan),
 };
 
+#undef AS_FLOATS
 #undef AT
 #undef EVERY_OTHER
 #undef FETCH
+#undef FETCH_LINE
+#undef IN_REGISTER
 #undef ISA
 #undef ivec
 #undef LANES
+#undef LOOSE
+#undef loose
 #undef NAME
 #undef PICK
 #undef TARGET

@@ -15,14 +15,16 @@ from numpy.typing import ArrayLike, NDArray
 from gensim_hanja.formats.persistence import Persistent
 from gensim_hanja.rows import Floats, grown_at_random, new_rows, randomise, resized
 from gensim_hanja.subwords.chinese import ChineseStart
-from gensim_hanja.subwords.compose import add_rows, average_ngrams
+from gensim_hanja.subwords.compose import Composer, sum_rows
 from gensim_hanja.subwords.features import CHAR, HANJA, JAMO, Extractor, nfc
 from gensim_hanja.subwords.ngrams import Ngrams
 from gensim_hanja.subwords.table import NEW, NgramTable, Terms
 from gensim_hanja.subwords.transform import Transform
+from gensim_hanja.threads import in_parts
 
 MAX_VECTOR_SIZE = 100_000
 _LARGEST_WEIGHT = 1e4  # Trained vectors have entries near 1.
+_DERIVED = ("_composer", "_search", "_sentence_encoder")
 Self = TypeVar("Self", bound="SubwordWeights")
 
 
@@ -185,17 +187,29 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
             self.vectors_ngrams[split] = self.vectors_ngrams[origins[split]]
             self.vectors_ngrams_lockf = _extended(self.vectors_ngrams_lockf, origins)
 
-    def compose_unknown(self, words: list[str]) -> Floats:
-        """Vectors of words from their n-grams alone."""
+    def composer(self) -> Composer:
+        """For the vectors of words from their n-grams alone."""
+        composer = self.__dict__.get("_composer")
+        if composer is None or not composer.serves(self):
+            composer = self._composer = Composer(self)
+        return composer
+
+    def compose_unknown(self, words: list[Any]) -> Floats:
         vectors, shares = self.average_ngrams(words)
         if self.transform:
             self.transform.apply(vectors, shares)
         return vectors
 
-    def average_ngrams(self, words: list[str]) -> tuple[Floats, Floats]:
+    def average_ngrams(self, words: list[Any]) -> tuple[Floats, Floats]:
         """As `compose_unknown` before post-processing, with the share of n-grams found."""
-        ngrams = self.extractor.ngrams(map(nfc, words))
-        return average_ngrams(ngrams, self.table, self.vectors_ngrams, self.vector_size)
+        composer, shares = self.composer(), np.empty(len(words), np.float32)
+        vectors = np.empty((len(words), self.vector_size), np.float32)
+        # One thread cuts n-grams, which needs the GIL, while the other adds up rows.
+        in_parts(
+            lambda part: composer.average_into(words[part], vectors[part], shares[part]),
+            len(words), step=512, threads=2,
+        )  # fmt: skip
+        return vectors, shares
 
     def add_vectors(
         self, keys: Any, weights: ArrayLike, extras: dict | None = None, replace: bool = False
@@ -248,8 +262,8 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
 
     def __getstate__(self) -> dict[str, Any]:
         state = {"vectors": self.vectors} | super().__getstate__() | {"norms": None}
-        state.pop("terms", None)
-        state.pop("_sentence_encoder", None)
+        for name in ("terms", *_DERIVED):
+            state.pop(name, None)
         # The Huffman tree follows from the counts.
         state["expandos"] = {k: v for k, v in self.expandos.items() if k not in ("code", "point")}
         return state
@@ -261,7 +275,8 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
 
     def _forget_derived(self) -> None:
         self.norms = None
-        self.__dict__.pop("_sentence_encoder", None)
+        for name in _DERIVED:
+            self.__dict__.pop(name, None)
 
     def _as_key(self, word: Any) -> Any:
         return nfc(word) if isinstance(word, str) and word not in self.key_to_index else word
@@ -275,10 +290,18 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
 
     def compose_known(self, terms: Terms, first: int) -> Floats:
         """The words from `first` on, as training sees them."""
-        own = np.asarray(self.vectors_vocab[first:], np.float32)
-        vectors = np.multiply(own, terms.own_weights[:, None], order="C")
-        table = np.asarray(self.vectors_ngrams, np.float32)
-        add_rows(vectors, terms.starts, terms.rows, terms.weights, table)
+        own, table = self.vectors_vocab[first:], np.asarray(self.vectors_ngrams, np.float32)
+        vectors = np.empty(own.shape, np.float32)
+
+        def compose(part: slice) -> None:
+            starts = terms.starts[part.start : part.stop + 1]
+            used = slice(starts[0], starts[-1])
+            sum_rows(
+                starts - starts[0], terms.rows[used], terms.weights[used], table, vectors[part]
+            )
+            vectors[part] += own[part] * terms.own_weights[part, None]
+
+        in_parts(compose, len(vectors), step=2048, threads=4)
         if not np.vdot(vectors, vectors) <= _LARGEST_WEIGHT**2 * vectors.size:
             raise FloatingPointError("the weights are NaN or huge: training diverged")
         return vectors

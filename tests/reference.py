@@ -21,7 +21,7 @@ def random_numbers(state):
 
 
 class Reference:
-    def __init__(self, model, periods, late_shares):
+    def __init__(self, model, periods, late_shares, reuse):
         self.model, wv = model, model.wv
         self.own = wv.vectors_vocab.astype(float)
         self.outputs = {
@@ -39,7 +39,7 @@ class Reference:
                 self.late_shares[ngram] = late_shares[row]
                 self.locks[ngram] = wv.vectors_ngrams_lockf[row % len(wv.vectors_ngrams_lockf)]
         self.sharers = Counter(ngram for ngrams in self.ngrams for ngram in ngrams)
-        self.periods, self.cache, self.loss = periods, {}, 0.0
+        self.periods, self.reuse, self.cache, self.loss = periods, reuse, {}, 0.0
 
     def weights(self, word):
         weights = {g: self.model.wv.table.weights[g[0]] * n for g, n in self.ngrams[word].items()}
@@ -104,15 +104,19 @@ class Reference:
         keep, aliases = model.wv.expandos["sample_int"], alias_table(negative_weights(model))
 
         def draw():
-            numbers = [next(random) for _ in range(model.negative)]
-            columns = [(number >> 32) * len(aliases) >> 32 for number in numbers]
-            return [
-                column if number % 2**32 < aliases[column, 0] else aliases[column, 1]
-                for number, column in zip(numbers, columns, strict=True)
-            ]
+            lap = len(negatives) // 16
+            drawn = list(negatives[-16]) if lap else [None] * model.negative
+            for k in range(model.negative):
+                if not lap or k % self.reuse == lap % self.reuse:
+                    number = next(random)
+                    column = (number >> 32) * len(aliases) >> 32
+                    drawn[k] = column if number % 2**32 < aliases[column, 0] else aliases[column, 1]
+            negatives.append(drawn)
 
         sentences = [[w for w in words if next(random) >> 32 <= keep[w]] for words in sentences]
-        total, done, negatives = sum(map(len, sentences)), 0, [draw(), draw()]
+        total, done, negatives = sum(map(len, sentences)), 0, []
+        draw()
+        draw()
         for words in sentences:
             ring, entered = np.zeros((2, len(words), model.vector_size))
             waiting = list(range(len(words)))
@@ -120,7 +124,7 @@ class Reference:
                 while waiting and waiting[0] <= centre + model.window:
                     at = waiting.pop(0)
                     ring[at] = entered[at] = self.enter(words[at])
-                negatives.append(draw())
+                draw()
                 alpha = first_alpha + (last_alpha - first_alpha) * done / total
                 reach = (
                     1 + ((next(random) >> 32) * model.window >> 32)

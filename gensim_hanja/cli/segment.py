@@ -64,7 +64,7 @@ def train(corpus: str, output: str, **arguments: Any) -> None:
 def run(model: str, file: str, device: str | None, encoding: str) -> None:
     """Put a space between the words of each line of FILE, or of standard input."""
     from gensim_hanja.segment import Segmenter
-    from gensim_hanja.segment.reading import line_batches
+    from gensim_hanja.text.reading import line_batches
 
     segmenter = Segmenter.load(model, device)
     for lines in line_batches(file, encoding):

@@ -28,9 +28,8 @@ def space(
     encoding: str,
 ) -> None:
     """Restore the spaces of the Korean text in FILE, or on standard input."""
-    from gensim_hanja.segment.reading import line_batches
     from gensim_hanja.segment.spacing import restore_spacing
-    from gensim_hanja.text.reading import read_lines
+    from gensim_hanja.text.reading import line_batches, read_lines
 
     if protected_file:
         protected += tuple(read_lines(protected_file, encoding))

@@ -77,7 +77,7 @@ def train(
     """
     from gensim_hanja import HanjaFastText, HanjaTagger, KoreanCorpus, tokenizers
     from gensim_hanja.checkpoints import train_resumably
-    from gensim_hanja.training.plan import processors
+    from gensim_hanja.threads import processors
 
     started = time.monotonic()
     settings = {name: value for name, value in given.items() if value is not None}

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from gensim_hanja.files import FilePath
-from gensim_hanja.text.reading import STANDARD_INPUT, read_blocks, read_lines
+from gensim_hanja.text.reading import STANDARD_INPUT, read_lines
 
 #: A file, or sentences that are each a list of words or a string with spaces between the words.
 Segmented = FilePath | Iterable[Sequence[str]]
@@ -83,16 +83,3 @@ def _conllu_sentences(lines: list[str], name: str) -> Iterator[list[str]]:
                 words.append(columns[1])
                 covered_until = int(last or 0)
     yield words
-
-
-def line_batches(path: FilePath, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """All the whole lines that have arrived: many from a file, one at a time from a terminal."""
-    pending: list[str] = []
-    for block in read_blocks(path, encoding):
-        whole, newline, rest = block.rpartition("\n")
-        if newline:
-            yield "".join([*pending, whole]).split("\n")
-            pending.clear()
-        pending.append(rest)
-    if last := "".join(pending):
-        yield [last]

@@ -1,13 +1,16 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gensim_hanja.rows import Floats
-from gensim_hanja.subwords.ngrams import Ngrams
-from gensim_hanja.subwords.table import NgramTable
 
-def add_rows(
-    sums: Floats, starts: NDArray[np.int64], rows: NDArray[np.int32], weights: Floats, table: Floats
+def sum_rows(
+    starts: NDArray[np.int64], rows: NDArray[np.int32], weights: Floats, table: Floats, sums: Floats
 ) -> None: ...
-def average_ngrams(
-    ngrams: Ngrams, ngram_table: NgramTable, table: Floats, size: int
-) -> tuple[Floats, Floats]: ...
+
+class Composer:
+    def __init__(self, wv: Any) -> None: ...
+    def serves(self, wv: Any) -> bool: ...
+    def average_into(self, words: list[Any], sums: Floats, shares: Floats) -> None: ...
+    def vector(self, word: Any) -> Floats: ...

@@ -1,33 +1,29 @@
 """Add up weighted rows: how every word, known or not, gets its vector outside training."""
 
-from libc.stdint cimport int32_t, int64_t
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
 
+from gensim_hanja.isa cimport Primitives, primitives
 from gensim_hanja.keyindex cimport KeyIndex, prefetch
 from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams
 
+from unicodedata import normalize
+
 import numpy as np
 
+cdef extern from "Python.h":
+    enum:
+        PyBUF_WRITABLE
+    int PyObject_GetBuffer(object, Py_buffer*, int) except -1
+    void PyBuffer_Release(Py_buffer*)
+
 cdef enum:
-    GROUP = 64  # Rows whose cache misses are overlapped.
+    OVERLAPPED = 8  # Words whose cache misses overlap, and whose rows still fit the cache.
 
-
-cdef int add_group(
-    float* total, const int32_t* rows, const float* weights, Py_ssize_t count,
-    const float[:, :] table,
-) except -1 nogil:
-    cdef Py_ssize_t size = table.shape[1], k, d
-    cdef const float* row
-    cdef float weight
-    for k in range(count):
-        if not 0 <= rows[k] < table.shape[0]:
-            raise ValueError("vectors_ngrams has fewer rows than the model uses")
-        for d in range(0, size, 16):
-            prefetch(&table[rows[k], d])
-    for k in range(count):
-        row, weight = &table[rows[k], 0], weights[k]
-        for d in range(size):
-            total[d] += weight * row[d]
-    return 0
+cdef const Primitives* simd = primitives(None)
+cdef object empty = np.empty, FLOAT = np.dtype(np.float32)
+cdef str LACKS_ROWS = "vectors_ngrams has fewer rows than the model uses"
 
 
 cdef check_table(const float[:, :] table, Py_ssize_t size):
@@ -35,67 +31,194 @@ cdef check_table(const float[:, :] table, Py_ssize_t size):
         raise ValueError(f"vectors_ngrams must have contiguous rows of {size} numbers")
 
 
-def add_rows(
-    float[:, ::1] sums,
+cdef inline float* fetched_row(const float[:, :] table, int32_t row) noexcept nogil:
+    cdef Py_ssize_t d
+    for d in range(0, min(table.shape[1], 128), 16):  # The processor follows a longer row itself.
+        prefetch(&table[row, d])
+    return <float*>&table[row, 0]
+
+
+def sum_rows(
     const int64_t[::1] starts,
     const int32_t[::1] rows,
     const float[::1] weights,
     const float[:, :] table,
+    float[:, ::1] sums,
 ):
-    """`sums[i] += weights[k] * table[rows[k]]` for k in `range(starts[i], starts[i + 1])`."""
-    cdef Py_ssize_t i, k, end
+    """Set `sums[i]` to the sum of `weights[k] * table[rows[k]]` over k from `starts[i]` on."""
+    cdef Py_ssize_t i, k, first, count
     check_table(table, sums.shape[1])
-    if starts.shape[0] != sums.shape[0] + 1 or weights.shape[0] != rows.shape[0]:
+    counts = np.diff(starts, prepend=0, append=rows.shape[0])
+    if len(counts) != sums.shape[0] + 2 or counts.min() < 0 or len(weights) != len(rows):
         raise ValueError("starts, rows and weights do not fit together")
+    if len(rows) and np.asarray(rows).view(np.uint32).max() >= table.shape[0]:
+        raise ValueError(LACKS_ROWS)
+    cdef uintptr_t[::1] addresses = np.empty(counts.max() + 1, np.uintp)
     with nogil:
         for i in range(sums.shape[0]):
-            end = min(starts[i + 1], rows.shape[0])
-            k = max(starts[i], 0)
-            while k < end:
-                add_group(&sums[i, 0], &rows[k], &weights[k], min(GROUP, end - k), table)
-                k += GROUP
+            first, count = starts[i], starts[i + 1] - starts[i]
+            for k in range(count):
+                addresses[k] = <uintptr_t>fetched_row(table, rows[first + k])
+            simd.gather(
+                &sums[i, 0], <float**>&addresses[0], &weights[first] if count else NULL, count,
+                sums.shape[1],
+            )
 
 
-def average_ngrams(Ngrams ngrams not None, ngram_table, const float[:, :] table, Py_ssize_t size):
-    """Compose words from their n-grams alone. One that training never saw adds nothing.
+@cython.final
+cdef class Batch:
+    """The n-grams of some words, and the working memory of the one call that composes them."""
 
-    Returns
-    -------
-    vectors : (words, size) array
-    shares : (words,) array
-        The weight of the n-grams found, over the divisor.
+    cdef Ngrams ngrams
+    cdef Py_ssize_t* starts
+    cdef float** rows
+    cdef float* weights
+    cdef int32_t* ids
+    cdef bint lacks_rows
+
+    def __cinit__(self, extractor, list words):
+        self.ngrams = Ngrams.__new__(Ngrams, extractor)
+        for word in words:
+            if not isinstance(word, str):
+                raise KeyError(f"Key {word!r} not present")
+            if not self.ngrams.bucket:
+                raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
+            self.ngrams.add(normalize("NFC", word))
+        cdef Py_ssize_t count = self.ngrams.count, places = len(self.ngrams.ends) + 1, at
+        self.starts = <Py_ssize_t*>PyMem_Malloc(8 * places + 16 * count)
+        if self.starts == NULL:
+            raise MemoryError()
+        self.rows = <float**>(self.starts + places)
+        self.weights = <float*>(self.rows + count)
+        self.ids = <int32_t*>(self.weights + count)
+        self.starts[0] = 0
+        for at in range(1, places):
+            self.starts[at] = self.ngrams.ends[at - 1]
+
+    def __dealloc__(self):
+        PyMem_Free(self.starts)
+
+    cdef int check(self) except -1:
+        if self.lacks_rows:
+            raise ValueError(LACKS_ROWS)
+        return 0
+
+
+@cython.final
+cdef class Composer:
+    """Composes words from their n-grams alone. One that training never saw adds nothing.
+
+    It holds on to the arrays of `wv`, so check `serves(wv)` before each use.
     """
-    cdef KeyIndex index = ngram_table.index
-    cdef const int32_t[::1] row_of = ngram_table.rows
+
+    cdef tuple sources
+    cdef object extractor
+    cdef KeyIndex index
+    cdef const int32_t[::1] row_of
+    cdef const float[:, :] table
+    cdef const float[::1] mean
+    cdef const float[:, ::1] matrix
+    cdef uintptr_t[::1] matrix_rows
+    cdef float[::1] centred
     cdef float level_weights[4]
     cdef float divisor_weights[4]
-    level_weights[:] = [*ngram_table.weights.tolist(), 0]
-    divisor_weights[:] = [*ngram_table.divisor_weights.tolist(), 0]
-    check_table(table, size)
-    vectors = np.zeros((len(ngrams.ends), size), np.float32)
-    shares = np.zeros(len(ngrams.ends), np.float32)
-    cdef float[:, ::1] sums = vectors
-    cdef float[::1] found = shares
-    cdef int32_t ids[GROUP]
-    cdef float weights[GROUP]
-    cdef Py_ssize_t i, start = 0, end, first, count, k, kept
-    cdef float divisor
-    for i, end in enumerate(ngrams.ends):
-        divisor = 0
-        for k in range(start, end):
-            divisor += divisor_weights[ngrams.key_buffer[k] >> SHIFT]
-        divisor = divisor or 1
-        first = start
-        while first < end:
-            count, kept = min(GROUP, end - first), 0
-            index.find_into(ngrams.key_buffer + first, count, ids)
-            for k in range(count):
-                if 0 <= ids[k] < row_of.shape[0]:
-                    ids[kept] = row_of[ids[k]]
-                    weights[kept] = level_weights[ngrams.key_buffer[first + k] >> SHIFT] / divisor
-                    found[i] += weights[kept]
+    cdef Py_ssize_t size
+
+    def __init__(self, wv):
+        cdef Py_ssize_t d
+        self.sources = sources_of(wv)
+        self.extractor, self.size, self.table = wv.extractor, wv.vector_size, wv.vectors_ngrams
+        check_table(self.table, self.size)
+        self.index, self.row_of = wv.table.index, wv.table.rows
+        self.level_weights[:] = [*wv.table.weights.tolist(), 0]
+        self.divisor_weights[:] = [*wv.table.divisor_weights.tolist(), 0]
+        self.mean = None
+        if wv.transform:
+            self.mean = np.reshape(wv.transform.mean, self.size)
+            self.matrix = np.reshape(wv.transform.matrix, (self.size, self.size))
+            self.matrix_rows, self.centred = empty(self.size, np.uintp), empty(self.size, FLOAT)
+            for d in range(self.size):
+                self.matrix_rows[d] = <uintptr_t>&self.matrix[d, 0]
+
+    def serves(self, wv):
+        cdef tuple sources = sources_of(wv)
+        cdef Py_ssize_t at
+        for at in range(len(sources)):
+            if sources[at] is not self.sources[at]:
+                return False
+        return True
+
+    def average_into(self, list words not None, float[:, ::1] sums, float[::1] shares):
+        """Write the words' vectors before post-processing, and the share of n-grams found."""
+        if not len(words) == sums.shape[0] == shares.shape[0] or sums.shape[1] != self.size:
+            raise ValueError("the words and the arrays do not fit together")
+        cdef Batch batch = Batch.__new__(Batch, self.extractor, words)
+        cdef Py_ssize_t first = 0, count = len(words)
+        with nogil:
+            while first < count:
+                self.average(batch, first, min(first + OVERLAPPED, count), &sums[0, 0], &shares[0])
+                first += OVERLAPPED
+        batch.check()
+
+    def vector(self, word):
+        """One word, post-processed: a call of NumPy would take longer than all the rest."""
+        cdef Batch batch = Batch.__new__(Batch, self.extractor, [word])
+        cdef Py_buffer result
+        cdef Py_ssize_t d
+        cdef float share
+        vector = empty(self.size, FLOAT)
+        PyObject_GetBuffer(vector, &result, PyBUF_WRITABLE)
+        cdef float* entries = <float*>result.buf
+        if self.mean is None:
+            self.average(batch, 0, 1, entries, &share)
+        else:  # The GIL guards `centred`.
+            self.average(batch, 0, 1, &self.centred[0], &share)
+            for d in range(self.size):
+                self.centred[d] -= share * self.mean[d]
+            simd.gather(
+                entries, <float**>&self.matrix_rows[0], &self.centred[0], self.size, self.size
+            )
+        PyBuffer_Release(&result)
+        batch.check()
+        return vector
+
+    cdef void average(
+        self, Batch batch, Py_ssize_t first, Py_ssize_t last, float* sums, float* shares
+    ) noexcept nogil:
+        cdef Py_ssize_t* starts = batch.starts
+        cdef const uint64_t* keys = batch.ngrams.key_buffer + starts[first]
+        cdef Py_ssize_t count = starts[last] - starts[first], word, k, kept = 0, start, end
+        cdef Py_ssize_t kept_before[OVERLAPPED + 1]
+        cdef int32_t* ids = batch.ids
+        cdef float divisor, share
+        self.index.find_into(keys, count, ids)
+        for k in range(count):
+            ids[k] = self.row_of[ids[k]] if 0 <= ids[k] < self.row_of.shape[0] else -1
+        kept_before[0] = 0
+        for word in range(first, last):
+            start, end = starts[word] - starts[first], starts[word + 1] - starts[first]
+            divisor = share = 0
+            for k in range(start, end):
+                divisor += self.divisor_weights[keys[k] >> SHIFT]
+                if ids[k] >= self.table.shape[0]:
+                    batch.lacks_rows = True
+                elif ids[k] >= 0:
+                    batch.rows[kept] = fetched_row(self.table, ids[k])
+                    batch.weights[kept] = self.level_weights[keys[k] >> SHIFT]
+                    share += batch.weights[kept]
                     kept += 1
-            add_group(&sums[i, 0], ids, weights, kept, table)
-            first += count
-        start = end
-    return vectors, shares
+            divisor = divisor or 1
+            for k in range(kept_before[word - first], kept):
+                batch.weights[k] /= divisor
+            shares[word], kept_before[word - first + 1] = share / divisor, kept
+        for word in range(first, last):
+            start, end = kept_before[word - first], kept_before[word - first + 1]
+            simd.gather(
+                sums + word * self.size, batch.rows + start, batch.weights + start, end - start,
+                self.size,
+            )
+
+
+cdef inline tuple sources_of(wv):
+    table = wv.table
+    return wv.extractor, table, table.rows, wv.vectors_ngrams, wv.transform

@@ -6,13 +6,12 @@ from functools import partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from gensim_hanja.hanja.notation import HANJA_RUN, parse_inline
+from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.subwords.ngrams import HASH_SPACE, LEVEL_SHIFT, Ngrams
 
 CHAR, JAMO, HANJA = range(3)
 MAX_NGRAM_LENGTH = 100
-MAX_QUERY_LENGTH = 100_000
 
 nfc = partial(unicodedata.normalize, "NFC")
 
@@ -68,7 +67,7 @@ class Extractor:
 
     def ngrams(self, words: Iterable[str], *, spell: bool = False) -> Ngrams:
         """The n-grams of NFC words."""
-        return Ngrams(map(self._spelling_and_runs, words), self.lengths, self.bucket, spell)
+        return Ngrams(self, words, spell)
 
     def only(self, *levels: int) -> "Extractor":
         """The same rule with the other levels off."""
@@ -88,22 +87,7 @@ class Extractor:
 
     def reading(self, word: str) -> str:
         """All the Hanja of an NFC word, to tell its senses apart by."""
-        return "".join(self._spelling_and_runs(word)[1])
-
-    def _spelling_and_runs(self, word: str) -> tuple[str, tuple[str, ...]]:
-        if len(word) > MAX_QUERY_LENGTH:
-            raise ValueError(
-                f"a word of {len(word):,} characters is over the limit of {MAX_QUERY_LENGTH:,}"
-            )
-        word = self.glosses.get(word) or str(word)  # The compiled code takes no numpy.str_.
-        plain, spans = parse_inline(word) if "(" in word else (word, ())
-        if not spans:
-            return word, self.reader.runs(word) if self.reader else ()
-        # A gloss of several words, as in 국립 박물관(國立博物館), ends with this word's part.
-        written = [hanja[start - end :] for start, end, hanja in spans] + HANJA_RUN.findall(plain)
-        if self.reader:
-            written = [run for hanja in written for run in self.reader.runs(hanja)]
-        return plain, tuple(written)
+        return "".join(Ngrams(self).spelling_and_runs(word)[1])
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "reader": self.reader and self.reader.to_arrays()}

@@ -11,10 +11,13 @@ from gensim_hanja.keyindex cimport extend_hash, scramble
 
 import numpy as np
 
+from gensim_hanja.hanja.notation import HANJA_RUN, parse_inline
+
 cdef enum:
     CHAR = 0
     JAMO = 1
     HANJA = 2
+    LONGEST_WORD = 100_000
     FIRST_SYLLABLE = 0xAC00
     LAST_SYLLABLE = 0xD7A3
 
@@ -51,30 +54,23 @@ cdef class Ngrams:
 
     Parameters
     ----------
-    words : iterable of (str, tuple of str)
-        Each word's spelling and its Hanja runs.
-    lengths : ((int, int), (int, int), (int, int))
-        The shortest and longest n-gram at each level. A longest of 0 switches the level off.
-    bucket : int
-        The hash space of character n-grams. Up to 2**32 it is gensim's hash.
+    extractor : features.Extractor
+        The rule. Up to 2**32, its `bucket` gives character n-grams gensim's hash.
+    words : iterable of str, in NFC
     spell : bool
         Whether to list the n-grams' text in `spellings`.
     """
 
-    def __init__(self, words, tuple lengths, uint64_t bucket, bint spell=False):
-        cdef int level
-        for level in range(3):
-            self.shortest[level], self.longest[level] = lengths[level]
-        self.bucket = bucket
+    def __cinit__(self, extractor, words=(), bint spell=False):
+        self.shortest[CHAR], self.longest[CHAR] = extractor.min_n, extractor.max_n
+        self.shortest[JAMO], self.longest[JAMO] = extractor.min_jn, extractor.max_jn
+        self.shortest[HANJA], self.longest[HANJA] = extractor.min_hn, extractor.max_hn
+        self.bucket, self.glosses, reader = extractor.bucket, extractor.glosses, extractor.reader
+        self.find_runs = None if reader is None else reader.search.runs
         self.spellings = [] if spell else None
         self.ends = []
-        for spelling, runs in words:
-            if bucket:
-                self.cut(spelling, CHAR)
-                self.cut(spelling, JAMO)
-                for run in runs:
-                    self.cut(run, HANJA)
-            self.ends.append(self.count)
+        for word in words:
+            self.add(word)
 
     def __dealloc__(self):
         PyMem_Free(self.key_buffer)
@@ -90,6 +86,33 @@ cdef class Ngrams:
     def starts(self):
         """Word i has `keys[starts[i]:starts[i + 1]]`."""
         return np.array([0, *self.ends], np.int64)
+
+    cdef int add(self, word) except -1:
+        spelling, runs = self.spelling_and_runs(word)
+        if self.bucket:
+            self.cut(spelling, CHAR)
+            self.cut(spelling, JAMO)
+            for run in <tuple>runs:
+                self.cut(run, HANJA)
+        self.ends.append(self.count)
+        return 0
+
+    cpdef tuple spelling_and_runs(self, word):
+        """A word without its glosses, and its runs of Hanja."""
+        if len(word) > LONGEST_WORD:
+            raise ValueError(
+                f"a word of {len(word):,} characters is over the limit of {LONGEST_WORD:,}"
+            )
+        cdef str text = self.glosses.get(word) or str.__str__(word)  # Also of a subclass.
+        plain, spans = parse_inline(text) if "(" in text else (text, ())
+        if not spans:
+            return text, () if self.find_runs is None else self.find_runs(text)
+        # A gloss of several words, as in 국립 박물관(國立博物館), ends with this word's part.
+        written = [hanja[max(len(hanja) + start - end, 0) :] for start, end, hanja in spans]
+        written += HANJA_RUN.findall(plain)
+        if self.find_runs is not None:
+            written = [run for hanja in written for run in self.find_runs(hanja)]
+        return plain, tuple(written)
 
     cdef int cut(self, str word, int level) except -1:
         if self.longest[level] < max(self.shortest[level], 1):

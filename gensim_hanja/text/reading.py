@@ -39,16 +39,21 @@ def read_blocks(path: FilePath, encoding: str = "utf-8") -> Iterator[str]:
 
 def read_lines(path: FilePath, encoding: str = "utf-8") -> Iterator[str]:
     """Yield a file's lines without their ends, as they arrive; "-" is standard input."""
-    unfinished: list[str] = []
+    for batch in line_batches(path, encoding):
+        yield from batch
+
+
+def line_batches(path: FilePath, encoding: str = "utf-8") -> Iterator[list[str]]:
+    """All the whole lines that have arrived: many from a file, one at a time from a terminal."""
+    pending: list[str] = []
     for block in read_blocks(path, encoding):
-        *lines, rest = block.split("\n")
-        if lines:
-            lines[0] = "".join([*unfinished, lines[0]])
-            unfinished.clear()
-            yield from lines
-        unfinished.append(rest)
-    if last := "".join(unfinished):
-        yield last
+        whole, newline, rest = block.rpartition("\n")
+        if newline:
+            yield "".join([*pending, whole]).split("\n")
+            pending.clear()
+        pending.append(rest)
+    if last := "".join(pending):
+        yield [last]
 
 
 def _read_bytes(path: FilePath) -> Iterator[bytes]:

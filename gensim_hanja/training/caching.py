@@ -40,3 +40,13 @@ def late_shares(terms: Terms, uses: NDArray[np.float64], periods: NDArray[np.int
     late, prompt = row_totals(terms, uses * cached), row_totals(terms, uses * ~cached)
     shares = np.maximum(_LATE_USES / held_back.clip(1), _LATE_PER_PROMPT * prompt / late.clip(1))
     return shares.clip(max=1).astype(np.float32)
+
+
+def slowed_by_cache(terms: Terms, uses: NDArray[np.float64], periods: NDArray[np.int32]) -> Terms:
+    """The terms with each cached word's steps cut to its rows' shares."""
+    cached = np.flatnonzero(np.repeat(periods > 1, np.diff(terms.starts)))
+    if not len(cached):
+        return terms
+    steps = terms.steps.copy()
+    steps[cached] *= late_shares(terms, uses, periods)[terms.rows[cached]]
+    return terms._replace(steps=steps)

@@ -1,6 +1,5 @@
 """Check a model's arrays, and set up the loop's workers on them."""
 
-import os
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,20 @@ from numpy.typing import NDArray
 from gensim_hanja.defaults import WIDEST_POSITIONAL_WINDOW
 from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
 from gensim_hanja.rows import Floats, resized
-from gensim_hanja.training.caching import cache_periods, late_shares, row_totals
+from gensim_hanja.subwords.table import Terms
+from gensim_hanja.threads import processors
+from gensim_hanja.training.caching import cache_periods, row_totals, slowed_by_cache
 from gensim_hanja.training.sampling import alias_table
 
 MAX_WINDOW, MAX_NEGATIVE = 1_000_000, 10_000
 
-# Below this many words an epoch, setting up the word cache and row copies costs more than it saves.
-_LARGE_EPOCH = 1_000_000
+# Below this many words an epoch, or more with a large vocabulary, setting up the word cache and
+# the row copies costs more than it saves.
+_LARGE_EPOCH = 200_000
+# The positions that share a negative: fetching its row costs more than training on it.
+NEGATIVE_REUSE = 4
 # Copies of rows, and the updates that all threads together may hold back from each.
-_BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS, _UPDATES_HELD = 4000, 256, 64
+_BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS, _UPDATES_HELD = 1500, 256, 64
 
 
 def check_settings(model: FastText) -> None:
@@ -81,31 +85,31 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
     uses = counts * keep / 2**32 * (epoch_words / counts.sum())  # Of each word in this epoch.
 
     threads = min(model.workers, processors())
-    is_large = epoch_words >= _LARGE_EPOCH
+    is_large = epoch_words >= _LARGE_EPOCH * max(len(wv) / 40_000, 1)
     # A cached vector would drift away from rows that are locked.
     periods = (
         cache_periods(uses) if is_large and not is_locked(model) else np.ones(len(wv), np.int32)
     )
-    shares = late_shares(terms, uses, periods) if periods.max() > 1 else np.ones(1, np.float32)
     none = busy_ngrams = busy_nodes = np.empty(0, np.intp)
     if is_large and threads > 1:
         row_uses = row_totals(terms, uses / periods)
         busy_ngrams = np.argsort(-row_uses)[: min(_BUSY_NGRAM_ROWS, len(wv.vectors_ngrams))]
         busy_nodes = np.arange(len(wv) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
-    positions = _position_rows(model)
-    busy_positions = (
-        np.arange(2 * model.window + 1) if len(busy_ngrams) and positions is not None else none
-    )
+    terms = _with_locks(slowed_by_cache(terms, uses, periods), wv)
+    paths = None
+    if model.hs:
+        starts, nodes, codes = huffman_paths(model)
+        paths = starts, _places(nodes, busy_nodes, len(model.syn1)), codes
+    positions, busy_positions = _position_rows(model), np.arange(2 * model.window + 1)
     period = max(_UPDATES_HELD // threads, 2)
     shared: dict[str, Any] = {
-        "word_locks": _locks(wv, "vectors_vocab"),
-        "ngram_locks": _locks(wv, "vectors_ngrams"),
-        "cache": WordCache(periods, shares, wv.vector_size),
-        "terms": terms,
+        "cache": WordCache(periods, wv.vector_size),
+        "terms": terms._replace(rows=_places(terms.rows, busy_ngrams, len(wv.vectors_ngrams))),
         "keep": keep,
         "negative": model.negative,
+        "reuse": NEGATIVE_REUSE if is_large else 1,
         "aliases": alias_table(negative_weights(model)) if model.negative else None,
-        "paths": huffman_paths(model) if model.hs else None,
+        "paths": paths,
         "skip_gram": model.sg,
         "cbow_mean": model.cbow_mean,
         "window": model.window,
@@ -163,6 +167,23 @@ def _weight_arrays(model: FastText) -> list[tuple[Any, str]]:
     return [(model.wv, "vectors_vocab"), (model.wv, "vectors_ngrams"), *outputs]
 
 
+def _places(rows: NDArray[np.int32], busy: NDArray[np.intp], count: int) -> NDArray[np.int32]:
+    """Row numbers as a `Table` with these busy rows takes them."""
+    if not len(busy):
+        return rows
+    places = np.arange(count, dtype=np.int32)
+    places[busy] = np.arange(-len(busy), 0)
+    return places[rows]
+
+
+def _with_locks(terms: Terms, wv: Any) -> Terms:
+    own, shared = _locks(wv, "vectors_vocab"), _locks(wv, "vectors_ngrams")
+    steps = (
+        terms.steps if (shared == 1).all() else terms.steps * shared.take(terms.rows, mode="clip")
+    )
+    return terms._replace(steps=steps, own_steps=terms.own_steps * own)
+
+
 def _locks(wv: Any, name: str) -> Floats:
     locks, rows = (
         np.ascontiguousarray(getattr(wv, f"{name}_lockf"), np.float32),
@@ -173,7 +194,3 @@ def _locks(wv: Any, name: str) -> Floats:
     if locks.shape != (rows,):
         raise ValueError(f"{name}_lockf needs 1 factor, or one for each of {name}'s {rows} rows")
     return locks
-
-
-def processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

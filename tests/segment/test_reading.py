@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from gensim_hanja.evaluation.segmentation import score_segmentation
-from gensim_hanja.segment.reading import line_batches, read_segmented
+from gensim_hanja.segment.reading import read_segmented
+from gensim_hanja.text.reading import line_batches
 
 SENTENCES = [["학교", "에", "간다"], ["#", "좋다"]]
 

@@ -96,8 +96,8 @@ def test_evaluate_compares_models_of_any_kind():
     Path("questions.txt").write_text(": syn1\n학교 학교의 경제 경제의\n", "utf-8")
     for kind in ("word2vec", "word2vec-binary", "keyedvectors", "vectors", "compressed"):
         run(f"export ready -o {kind} --format {kind}")
-    assert topic_gap(KeyedVectors.load("keyedvectors")) == topic_gap(
-        HanjaKeyedVectors.load("vectors")
+    assert topic_gap(KeyedVectors.load("keyedvectors")) == pytest.approx(
+        topic_gap(HanjaKeyedVectors.load("vectors"))
     )
     line = "evaluate ready word2vec word2vec-binary keyedvectors compressed"
     line += " --similarity pairs.csv --analogy questions.txt"

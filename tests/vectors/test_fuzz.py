@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from gensim_hanja import HanjaFastText
-from gensim_hanja.fasttext_inner_hanja import AVAILABLE_ISAS
+from gensim_hanja.isa import AVAILABLE_ISAS
 from gensim_hanja.keyindex import KeyIndex
+from gensim_hanja.rows import unit_rows
+from gensim_hanja.screening import Codes, shortlist
 from gensim_hanja.subwords.features import nfc
 from gensim_hanja.text.batches import all_tokens
 from gensim_hanja.text.tokens import TextBatch, hash_tokens
@@ -97,3 +99,17 @@ def test_training_and_lookup(seed, monkeypatch):
     assert (
         worker.train(tokens, 0.002, 0, seed)[0] <= ((tokens >= 0) & (tokens < len(model.wv))).sum()
     )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_short_lists_hold_the_nearest(seed):
+    generator = np.random.default_rng(seed)
+    words, size, count = generator.integers(1, [700, 70, 30])
+    vectors = (generator.normal(size=(words, size)) ** 3).astype(np.float32)
+    scales, query = 1 / np.linalg.norm(vectors, axis=1), unit_rows(vectors[0] + 1)
+    start, end = sorted(generator.integers(words + 1, size=2))
+    cosines, codes = vectors @ query * scales, Codes(vectors, scales)
+    indices, estimates = codes.shortlist(query, count, start, end)
+    assert (np.abs(estimates - cosines[indices]) <= codes.errors[indices]).all()
+    assert set(start + np.argsort(-cosines[start:end])[:count]) <= set(indices)
+    assert set(np.argsort(-cosines)[:count]) <= set(shortlist(vectors @ query, scales, count))

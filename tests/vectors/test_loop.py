@@ -8,8 +8,8 @@ from corpora import SENTENCES, SMALL, as_text, make_sentences, topic_gap
 from reference import Reference
 
 from gensim_hanja import HanjaFastText
-from gensim_hanja.fasttext_inner_hanja import AVAILABLE_ISAS
-from gensim_hanja.training import plan
+from gensim_hanja.isa import AVAILABLE_ISAS
+from gensim_hanja.training import caching, plan
 from gensim_hanja.training.sampling import alias_table
 
 MODES = {
@@ -39,11 +39,11 @@ def random_model(**settings):
     return model
 
 
-def assert_agrees(model, isa=None, periods=None, shares=None):
+def assert_agrees(model, isa=None, periods=None, shares=None, reuse=1):
     wv = model.wv
     if periods is None:
         periods, shares = np.ones(len(wv), int), np.ones(len(wv.vectors_ngrams))
-    reference = Reference(model, periods, shares)
+    reference = Reference(model, periods, shares, reuse)
     sentences = [[wv.key_to_index[word] for word in sentence] for sentence in CORPUS]
     tokens = np.array([token for sentence in sentences for token in (*sentence, -1, -2)], np.int32)
     worker = plan.make_workers(model, len(tokens), isa)[0]
@@ -107,8 +107,8 @@ def test_word_cache_and_row_copies_agree(mode, monkeypatch):
     monkeypatch.setattr(plan, "processors", lambda: 2)
     monkeypatch.setattr(plan, "cache_periods", lambda uses: periods)
     shares = np.random.default_rng(3).random(len(model.wv.vectors_ngrams), np.float32)
-    monkeypatch.setattr(plan, "late_shares", lambda *_: shares)
-    assert_agrees(model, None, periods, shares)
+    monkeypatch.setattr(caching, "late_shares", lambda *_: shares)
+    assert_agrees(model, None, periods, shares, plan.NEGATIVE_REUSE)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -149,6 +149,6 @@ def test_one_seed_repeats_exactly_in_other_processes():
 
 
 def test_the_environment_chooses_the_build():
-    code = "from gensim_hanja.fasttext_inner_hanja import ISA; print(ISA)"
+    code = "from gensim_hanja.isa import ISA; print(ISA)"
     assert run_python(code, GENSIM_HANJA_ISA="plain").stdout == "plain\n"
     assert "GENSIM_HANJA_ISA=mmx cannot run here" in run_python(code, GENSIM_HANJA_ISA="mmx").stderr

@@ -1,0 +1,2 @@
+AVAILABLE_ISAS: tuple[str, ...]
+ISA: str
