@@ -1,15 +1,15 @@
-"""Score and time `restore_spacing` beside Kiwi's `space`."""
+"""Measure `restore_spacing` beside Kiwi's `space`: python benchmarks/spacing.py DATA."""
 
-import argparse
 import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+import click
 from kiwipiepy import Kiwi
+from workspace import data_argument, seconds
 
 from gensim_hanja import restore_spacing
 from gensim_hanja.evaluation.segmentation import score_segmentation
@@ -43,18 +43,13 @@ def accuracy(paths: list[Path], kiwi: Kiwi) -> None:
             print(path.name, f"{share:.0%}", *figures, sep="\t", flush=True)
 
 
-def compare(title: str, n_characters: int, *calls: Callable[[], object], repeats: int = 3) -> None:
-    best = [float("inf")] * len(calls)
-    for _ in range(repeats):
-        for i, call in enumerate(calls):
-            started = time.perf_counter()
-            call()
-            best[i] = min(best[i], time.perf_counter() - started)
-    ours, theirs = (n_characters / seconds for seconds in best)
+def compare(title: str, n_characters: int, *calls: Callable[[], object]) -> None:
+    ours, theirs = (n_characters / seconds(call) for call in calls)
     print(f"{title}\t{ours:,.0f}\t{theirs:,.0f}\t{ours / theirs:.1f}x", flush=True)
 
 
-def speed(path: Path, kiwi: Kiwi) -> None:
+def report_speed(path: Path) -> None:
+    kiwi = Kiwi()
     lines = without_spaces(list(read_lines(path))[:TIMED_LINES])
     document, size, serial_kiwi = "".join(lines), sum(map(len, lines)), Kiwi(num_workers=1)
     print("characters a second\trestore_spacing\tKiwi\tratio")
@@ -87,22 +82,16 @@ def speed(path: Path, kiwi: Kiwi) -> None:
         compare("a command, start-up included", size, command(OUR_COMMAND), command(KIWI_COMMAND))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="folder with segmentation/ and eval/")
-    parser.add_argument("--only", choices=["accuracy", "speed"])
-    args = parser.parse_args()
-    tests = [args.data / f"segmentation/ko_{name}_space.test.txt" for name in ("klue", "kaist")]
-    kiwi = Kiwi()
-    if args.only != "accuracy":
-        speed(tests[0], kiwi)
-    if args.only != "speed":
-        with tempfile.TemporaryDirectory() as folder:
-            # Translated captions, news and forum posts: a source that training never drew on.
-            rows = list(read_lines(args.data / "eval/korsts_dev.tsv"))[1:]
-            korsts = Path(folder, "korsts.txt")
-            korsts.write_text("\n".join(row.split("\t")[5] for row in rows), encoding="utf-8")
-            accuracy([*tests, korsts], kiwi)
+@click.command()
+@data_argument
+def main(data: Path) -> None:
+    tests = [data / f"segmentation/ko_{name}_space.test.txt" for name in ("klue", "kaist")]
+    with tempfile.TemporaryDirectory() as folder:
+        # Translated captions, news and forum posts: a source that training never drew on.
+        rows = list(read_lines(data / "eval/korsts_dev.tsv"))[1:]
+        korsts = Path(folder, "korsts.txt")
+        korsts.write_text("\n".join(row.split("\t")[5] for row in rows), encoding="utf-8")
+        accuracy([*tests, korsts], Kiwi())
 
 
 if __name__ == "__main__":

@@ -2,18 +2,17 @@
 
 import subprocess
 import sys
-import time
+from collections import deque
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 
 import click
+from workspace import seconds
 
 from gensim_hanja.evaluation import tagging
 from gensim_hanja.hanja.lexicon import DATA
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.hanja.tagger import HanjaTagger, Span
-from gensim_hanja.text.reading import read_lines
 
 _LOAD = """
 import time
@@ -27,12 +26,8 @@ print(time.perf_counter() - start)
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--fold", default=0, help="0 is the test; 1 is for a build with --hold-out-dev.")
-@click.option("--speed/--no-speed", default=True, help="Time the tagger beside Kiwi.")
-def main(data: Path, fold: int, speed: bool) -> None:
-    tagger = HanjaTagger()
-    report_accuracy(tagger, data / "hanja", fold)
-    if speed:
-        report_speed(tagger, list(islice(read_lines(data / "wiki/kowiki-03.txt.xz"), 2000)))
+def main(data: Path, fold: int) -> None:
+    report_accuracy(HanjaTagger(), data / "hanja", fold)
 
 
 def report_accuracy(tagger: HanjaTagger, folder: Path, fold: int) -> None:
@@ -60,32 +55,26 @@ def report_speed(tagger: HanjaTagger, paragraphs: list[str]) -> None:
     from kiwipiepy import Kiwi
 
     characters = sum(map(len, paragraphs))
-    kiwi = seconds(Kiwi(num_workers=1).tokenize, paragraphs)
+    kiwi = each(Kiwi(num_workers=1).tokenize, paragraphs)
     print(f"Kiwi.tokenize  {characters / kiwi:12,.0f} characters/s")
     for name, method in [("tag", tagger.tag), ("annotate", tagger.annotate)]:
-        ours = seconds(method, paragraphs)
+        ours = each(method, paragraphs)
         print(f"{name:15}{characters / ours:12,.0f} characters/s  {kiwi / ours:.1f}x")
 
     tokens = " ".join(paragraphs).split()
-    print(f"WordReader.runs  {1e6 * seconds(tagger.reader.runs, tokens) / len(tokens):.2f} µs")
+    print(f"WordReader.runs  {1e6 * each(tagger.reader.runs, tokens) / len(tokens):.2f} µs")
     arrays = tagger.reader.to_arrays()
     size = sum(array.nbytes for array in arrays.values())
-    load = seconds(WordReader.from_arrays, [arrays])
+    load = each(WordReader.from_arrays, [arrays])
     print(f"reader arrays  {size / 1e6:.2f} MB, opened in {1e3 * load:.0f} ms")
     load = float(subprocess.check_output([sys.executable, "-c", _LOAD]))
     size = sum(path.stat().st_size for path in DATA.iterdir())
     print(f"shipped data  {size / 1e6:.1f} MB, loaded in {load:.2f} s")
 
 
-def seconds(function: Callable, items: list) -> float:
-    """The best of three passes, one call an item."""
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        for item in items:
-            function(item)
-        times.append(time.perf_counter() - start)
-    return min(times)
+def each(function: Callable, items: list) -> float:
+    """Seconds for one call an item."""
+    return seconds(lambda: deque(map(function, items), maxlen=0))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,6 @@
-"""Time training beside gensim: python benchmarks/training.py DATA WORK [PART...].
-
-Every run has a process of its own, for its peak memory. Keep the machine otherwise idle.
-"""
+"""Time training on Wikipedia beside gensim. Every run has its own process, for its peak memory."""
 
 import resource
-import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -15,7 +11,7 @@ from typing import Any
 
 from gensim.models import FastText
 from gensim.models.word2vec import LineSentence
-from workspace import Workspace, command_of, print_table
+from workspace import Workspace, print_table
 
 from gensim_hanja import HanjaFastText
 
@@ -87,19 +83,6 @@ def defaults(space: Workspace) -> None:
     )
 
 
-def command_line(space: Workspace) -> None:
-    command = [
-        "gensim-hanja",
-        "train",
-        *space.wikipedia,
-        "-o",
-        space.work / "ko.model",
-        "--min-count",
-        "10",
-    ]
-    subprocess.run(command, check=True)
-
-
 def tenfold(space: Workspace) -> None:
     """Ten copies of the corpus with ten times the `min_count`, so with the same vocabulary."""
     corpus = space.corpus()
@@ -114,10 +97,3 @@ def tenfold(space: Workspace) -> None:
                 "tenfold": run(HanjaFastText, copies, {"min_count": 100}),
             }
         )
-
-
-PARTS = {part.__name__: part for part in (headline, defaults, command_line, tenfold)}
-
-
-if __name__ == "__main__":
-    command_of(PARTS)()

@@ -2,14 +2,17 @@
 
 import json
 import re
+import timeit
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gensim_hanja.files import replacing
+from gensim_hanja.text.corpus import split_prose
 from gensim_hanja.text.reading import read_lines
 
 data_argument = click.argument(
@@ -58,6 +61,25 @@ class Workspace:
             return self.file(name, lambda: map(HanjaTagger().annotate, read_lines(self.corpus())))
         return self.file(name, self._paragraphs)
 
+    def other_corpora(self) -> dict[str, Path]:
+        """Text of other kinds and sizes, to which nothing was tuned, with one sentence a line."""
+
+        def tokenised(texts: Iterable[str]) -> Iterator[str]:
+            return filter(None, (" ".join(split_prose(text)) for text in texts))
+
+        treebank = self.data / "segmentation/ko_kaist_morph.train.txt.xz"
+        rows = islice(read_lines(self.data / "nsmc/ratings_train.txt.xz"), 1, None)
+        releases = map(json.loads, read_lines(self.data / "headlines/govpress.jsonl.xz"))
+        reviews = self.file("reviews.txt", lambda: tokenised(row.split("\t")[1] for row in rows))
+        press = self.file("press.txt", lambda: tokenised(row["body"] for row in releases))
+        return {
+            "20 reviews": self.file("reviews-20.txt", lambda: islice(read_lines(reviews), 20)),
+            "morphemes": self.file("kaist.txt", lambda: read_lines(treebank)),
+            "reviews": reviews,
+            "press, a tenth": self.file("press-10.txt", lambda: list(read_lines(press))[::10]),
+            "press": press,
+        }
+
     def held_out_analogies(self) -> dict[str, list[Any]]:
         """The questions made only of word pairs that played no part in choosing the defaults."""
         from gensim_hanja.evaluation.datasets import read_analogies
@@ -85,6 +107,11 @@ def print_table(rows: list[list[Any]], headers: list[str]) -> None:
     click.echo(tabulate(rows, headers, tablefmt="github", floatfmt=".3f") + "\n")
 
 
+def seconds(action: Callable[[], object], repeats: int = 3) -> float:
+    """The best of some runs."""
+    return min(timeit.repeat(action, "import gc; gc.enable()", number=1, repeat=repeats))
+
+
 def command_of(parts: dict[str, Callable[[Workspace], None]]) -> click.Command:
     """A command that runs the parts named, or all."""
 
@@ -94,6 +121,7 @@ def command_of(parts: dict[str, Callable[[Workspace], None]]) -> click.Command:
     @click.argument("chosen", nargs=-1, type=click.Choice(list(parts)))
     def main(data: Path, work: Path, chosen: tuple[str, ...]) -> None:
         for name in chosen or parts:
+            click.echo(f"## {name}\n")
             parts[name](Workspace(data, work))
 
     return main
