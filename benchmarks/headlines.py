@@ -24,7 +24,7 @@ Pairs = tuple[list[str], list[str]]
 LATEST = 500
 REDUCED = {
     "hidden_size": 128, "embedding_size": 100, "vocabulary_size": 4000, "max_length": 50,
-    "epochs": 3, "dropout": 0.1, "learning_rate": 0.005,
+    "epochs": 2, "dropout": 0.1, "learning_rate": 0.005,
 }  # fmt: skip
 
 
@@ -99,7 +99,10 @@ def paper(space: Workspace) -> None:
             return None
         chinese = space.data / "hanja/chinese-vectors.bin.gz" if variant == "cjh4" else None
         sentences = [split_prose(body) for body in bodies]
-        return HanjaFastText.from_preset(variant, sentences, workers=1, chinese_vectors=chinese).wv
+        size = REDUCED["embedding_size"]
+        return HanjaFastText.from_preset(
+            variant, sentences, vector_size=size, workers=1, chinese_vectors=chinese
+        ).wv
 
     def run(variant: str) -> dict[str, float]:
         train, dev, test = in_morphemes()

@@ -13,6 +13,7 @@ from gensim.models import FastText, KeyedVectors
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
 from sklearn.svm import LinearSVC
 from workspace import Workspace, command_of, print_table
 
@@ -101,12 +102,18 @@ def small(space: Workspace) -> None:
         "NSMC": (nsmc(space, "train"), nsmc(space, "test")),
         "YNAT": (topics, tuple(side[-5000:] for side in topics)),
     }
-    wikipedia = cache(lambda: HanjaFastText(corpus_file=space.corpus(), min_count=10).wv)
+    wikipedia = cache(lambda: HanjaFastText(corpus_file=space.corpus(every=2), workers=1).wv)
+
+    def pooled(pooling: str) -> Any:
+        vectorizer = HanjaVectorizer(wikipedia(), pooling=pooling)
+        return make_pipeline(vectorizer, Normalizer(), LinearSVC(C=0.3))
+
     makers = {
         "tf-idf": tf_idf,
         "default": SentimentClassifier,
         "default, Wikipedia": lambda: SentimentClassifier(wikipedia()),
-        "vectorizer, Wikipedia": lambda: make_pipeline(HanjaVectorizer(wikipedia()), LinearSVC()),
+        "sentence, Wikipedia": lambda: pooled("sentence"),
+        "sif, Wikipedia": lambda: pooled("sif"),
     }
 
     def run(source: str, size: int, name: str) -> dict[str, float]:

@@ -41,6 +41,9 @@ def read_labelled(
         if isinstance(label, list | dict):
             raise table.error(line, f"expected a single label, not {label!r:.50}")
     labels = [row.cells[1] for row in rows]
+    is_alone = labels.count(labels[0]) == 1 and len(labels) > 5 * len(set(labels))
+    if is_alone and columns[1].position is not None:
+        raise table.error(rows[0].line, "this looks like a header; choose the columns by name")
     if all(_NUMBER.fullmatch(str(label)) and float(label).is_integer() for label in labels):
         labels = [int(float(label)) for label in labels]
     return _strings(table, rows, 0), labels

@@ -66,7 +66,7 @@ _SIZES = ("hidden_size", "embedding_size", "max_length")
 SENTIMENT = {
     "default": Settings(
         epochs=4, batch_size=128, learning_rate=0.003, dropout=0.3, hidden_size=128,
-        embedding_size=128, vocabulary_size=12_000, max_length=256, dev_share=0.1, most_dev=5000,
+        embedding_size=128, vocabulary_size=20_000, max_length=256, dev_share=0.1, most_dev=5000,
     ),
     "paper": Settings(
         epochs=2, batch_size=256, learning_rate=0.002, dropout=0.2, hidden_size=300,
@@ -75,7 +75,7 @@ SENTIMENT = {
 }  # fmt: skip
 HEADLINE = {
     "default": Settings(
-        epochs=6, batch_size=48, learning_rate=0.003, dropout=0.15, hidden_size=256,
+        epochs=4, batch_size=48, learning_rate=0.003, dropout=0.15, hidden_size=256,
         embedding_size=128, vocabulary_size=6000, max_length=128, dev_share=0.05, most_dev=1000,
     ),
     "paper": Settings(

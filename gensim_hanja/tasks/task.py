@@ -15,12 +15,13 @@ from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
 from gensim_hanja import tokenizers
-from gensim_hanja.files import FilePath, check_writable
+from gensim_hanja.files import FilePath, check_writable, open_binary
 from gensim_hanja.formats import container, persistence
 from gensim_hanja.neural.batching import batches_by_length
 from gensim_hanja.neural.devices import choose_device, seeded
 from gensim_hanja.neural.optimization import RowAdagrad, adam, linear_decay
 from gensim_hanja.neural.training import Epoch, Trainer
+from gensim_hanja.neural.weights import load_weights
 from gensim_hanja.tasks import lookup
 from gensim_hanja.tasks.inputs import WordInput
 from gensim_hanja.tasks.settings import Settings
@@ -102,6 +103,9 @@ class NeuralTask(VectorEstimator, ABC):
     def load(cls: type[Self], path: FilePath, device: str | None = None) -> Self:
         """Open a saved file, running no code from it."""
         name, chosen_device = os.fspath(path), choose_device(device)
+        with open_binary(path) as stream:
+            if stream.read(10).endswith(b'{"'):  # safetensors, whose reader names what it holds.
+                load_weights(path, cls.KIND, FORMAT_VERSION)
         saved = persistence.load(path, None, kinds=(object,))
         kind = saved.get("kind") if isinstance(saved, dict) else type(saved).__name__
         if kind != cls.KIND:

@@ -117,7 +117,7 @@ class HanjaVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, VectorE
             raise ValueError("there are no words to train vectors on")
         usual_count = min(1 + total // _WORDS_FOR_MIN_COUNT, 5)
         usual_epochs = min(max(_TRAINING_WORDS // total, _LEAST_EPOCHS), _MOST_EPOCHS)
-        options = {
+        options: dict[str, Any] = {
             "vector_size": self.vector_size,
             "window": self.window,
             "min_count": usual_count if self.min_count is None else self.min_count,
@@ -125,7 +125,7 @@ class HanjaVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, VectorE
             "workers": self.workers,
             "seed": self.seed,
         }
-        return HanjaFastText(sentences, **options, **self.model_options or {}).wv  # type: ignore[arg-type]
+        return HanjaFastText(sentences, **options | dict(self.model_options or {})).wv
 
     def _pooled(self, sentences: list[list[str]]) -> Floats:
         if self.pooling_ == "sentence":

@@ -81,7 +81,10 @@ class Table:
             positions = guess(rows)  # type: ignore[assignment]
         if positions is None:
             raise self._no_columns(columns, f"it starts with {rows[0].cells!r:.150}")
-        return [self._picked(row, positions, columns) for row in rows]
+        rows = [self._picked(row, positions, columns) for row in rows]
+        firsts = zip(rows[0].cells, columns, strict=True)
+        has_header = all(_folded(cell) in column.usual for cell, column in firsts)
+        return rows[has_header:]
 
     def is_plain_text(self, column: Column) -> bool:
         """Whether this is a text a line, with no columns."""
@@ -127,6 +130,8 @@ class Table:
 
     def _header(self, columns: Sequence[Column]) -> tuple[str, Row] | None:
         """The delimiter and the row that names the columns; a title may stand above it."""
+        if any(column.position is not None for column in columns):
+            return None
         found = []
         for delimiter in self._delimiters:
             widest_above = 0
@@ -137,7 +142,7 @@ class Table:
                         found.append((delimiter, row))
                     break
                 widest_above = max(widest_above, sum(map(bool, row.cells)))
-        # A single column is read with commas, as a spreadsheet would.
+        # A single column is split at tabs, so that its commas need no quotes.
         return max(found, key=lambda pair: (len(pair[1].cells), pair[0] == "\t"), default=None)
 
     def _below_header(self, delimiter: str, header: Row, columns: Sequence[Column]) -> list[Row]:

@@ -89,12 +89,13 @@ def trigram_search(tables, beam_size, max_tokens, length_penalty):
 
 def test_a_wide_beam_finds_what_brute_force_finds():
     tables = 3 * torch.randn(40, 7, 7, 7, generator=torch.manual_seed(0))
+    tables[:10, START, START, 4] = tables[:10, START, 4, 4] = tables[:10, 4, 4, 4] = 20  # A rut.
     tables = tables.log_softmax(-1)
     allowed = [
         list(tokens)
         for length in range(1, 5)
         for tokens in itertools.product(range(END + 1, 7), repeat=length)
-        if len(set(itertools.pairwise(tokens))) == length - 1
+        if length < 4 or tokens[:3] != tokens[1:]
     ]
 
     def best(table):
@@ -108,6 +109,7 @@ def test_a_wide_beam_finds_what_brute_force_finds():
     assert trigram_search(tables, 81, 4, 0) == expected
     greedy, longer = trigram_search(tables, 1, 4, 0), trigram_search(tables, 81, 4, 2)
     assert greedy != expected and all(tokens in allowed for tokens in greedy + longer)
+    assert [4, 4, 4, 4] not in longer
     assert sum(map(len, longer)) > sum(map(len, expected))
 
 

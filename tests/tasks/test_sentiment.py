@@ -13,6 +13,7 @@ from tasks.toy_tasks import AWKWARD, TINY, reviews
 from gensim_hanja import HanjaKeyedVectors
 from gensim_hanja.formats import container
 from gensim_hanja.neural.training import Trainer
+from gensim_hanja.neural.weights import save_weights
 from gensim_hanja.tasks import HeadlineGenerator, SentimentClassifier
 from gensim_hanja.tasks.sentiment import linear
 from gensim_hanja.tasks.sentiment.classifier import _best_blend
@@ -86,7 +87,7 @@ def test_labels_keep_their_types(pair, tmp_path):
 def test_a_label_that_load_would_refuse_is_not_saved(tmp_path):
     fitted = SentimentClassifier(**QUICK).fit(["최고", "최악"], [len, print])
     (tmp_path / "model").write_text("earlier")
-    with pytest.raises(TypeError, match="load would refuse"):
+    with pytest.raises(TypeError, match="cannot be saved"):
         fitted.save(tmp_path / "model")
     assert (tmp_path / "model").read_text() == "earlier"
 
@@ -101,6 +102,9 @@ def test_other_files_are_named(classifiers, wv, tmp_path):
         SentimentClassifier.load(path)
     path.write_bytes(path.read_bytes()[:-100])
     with pytest.raises(ValueError, match="truncated"):
+        SentimentClassifier.load(path)
+    save_weights(path, "Segmenter", 1, {})
+    with pytest.raises(ValueError, match=r"open it with Segmenter\.load"):
         SentimentClassifier.load(path)
     wv.save(path)
     with pytest.raises(ValueError, match=r"open it with HanjaKeyedVectors\.load"):

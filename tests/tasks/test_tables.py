@@ -83,7 +83,10 @@ def test_stray_quotes_in_tsv_join_no_rows(file):
 def test_columns_by_name_or_number(file):
     path = file("한줄평,별,메모\n좋다,5,가\n싫다,1,나\n")
     assert read_labelled(path, "한줄평", "별") == (["좋다", "싫다"], [5, 1])
-    assert read_labelled(file("7,좋다,true\n8,싫다,no\n"), "2", "3")[1] == ["true", "no"]
+    assert read_labelled(file("2,좋다,3\n3,싫다,1\n"), "2", "3") == (["좋다", "싫다"], [3, 1])
+    assert read_labelled(file(CLEAN), "1", "2") == (TEXTS, LABELS)
+    with pytest.raises(ValueError, match="line 1: this looks like a header"):
+        read_labelled(file(delimited([("한줄평", "별"), *ROWS * 3])), "1", "2")
     assert read_labelled(file('{"text": "가", "label": true}'))[1][0] is True
 
 

@@ -20,7 +20,7 @@ def beam_search(
     max_tokens: int,
     length_penalty: float,
 ) -> list[list[int]]:
-    """The best tokens for each text: at least one, none special, and no pair of them twice.
+    """The best tokens for each text: at least one, none special, and no three in a row twice.
 
     `state` starts with one beam. A sequence scores its log probability, END included, over its
     length to the power `length_penalty`.
@@ -58,5 +58,8 @@ def beam_search(
 
 
 def _repeating(prefixes: Tensor) -> Tensor:
-    """The tokens that have followed each beam's last one before, padded with 0."""
-    return prefixes[..., 1:] * (prefixes[..., :-1] == prefixes[..., -1:])
+    """The tokens that have followed each beam's last two before, padded with 0."""
+    is_same = (prefixes[..., 1:-1] == prefixes[..., -1:]) & (
+        prefixes[..., :-2] == prefixes[..., -2:-1]
+    )
+    return prefixes[..., 2:] * is_same

@@ -12,6 +12,7 @@ from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin
 from sklearn.metrics import f1_score
 
+from gensim_hanja.formats import container
 from gensim_hanja.neural.devices import device_of, seeded
 from gensim_hanja.rows import Floats
 from gensim_hanja.tasks.sentiment.labels import checked_labels, classes_of, numbered
@@ -139,6 +140,13 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
         return float(np.average(chosen == labels, weights=sample_weight))  # type: ignore[arg-type]
 
     def _fitted_state(self) -> dict[str, Any]:
+        try:
+            container.checked_pickler(self.classes_)
+        except TypeError:
+            raise TypeError(
+                f"labels such as {self.classes_[0]!r:.50} cannot be saved, since load runs no "
+                "code; use strings, numbers or tuples of them"
+            ) from None
         ngrams = self.ngrams_ and vars(self.ngrams_)
         return {"classes": self.classes_, "ngrams": ngrams, "blend": self.blend_}
 

@@ -14,7 +14,8 @@ def checked_labels(labels: Iterable[Any], n_texts: int) -> list[Any]:
         raise TypeError(f"labels must be a list with one label a text, not {labels!r:.50}")
     if len(shape := getattr(labels, "shape", ())) > 1:
         raise ValueError(f"labels has shape {shape}; pass one column, with one label a text")
-    listed = [x.item() if isinstance(x, np.number | np.bool_ | np.str_) else x for x in labels]
+    values = labels.tolist() if hasattr(labels, "tolist") else labels
+    listed = [label.item() if isinstance(label, np.generic) else label for label in values]
     if len(listed) != n_texts:
         raise ValueError(f"there are {n_texts:,} texts but {len(listed):,} labels")
     for at, label in enumerate(listed):

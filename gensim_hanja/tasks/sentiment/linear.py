@@ -17,8 +17,7 @@ from gensim_hanja.rows import Floats
 
 # NFD spells a syllable as its jamo, in which 재밌다, 재밋다 and 재밌네 overlap.
 LENGTHS = {"NFC": (1, 2, 3, 4), "NFD": (2, 3, 4, 5)}
-COST = 0.5
-POWER = 1.0
+_COST = 0.5
 _MOST_WEIGHTS = 1 << 24
 _CHARACTERS_AT_ONCE = 1 << 18
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -51,11 +50,11 @@ class NgramModel:
         scales = _scales(features, labels, n_labels)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # Near enough is as accurate.
-            svm = LinearSVC(C=COST, dual=True, tol=0.1, max_iter=100, random_state=seed)
+            svm = LinearSVC(C=_COST, dual=True, tol=0.1, max_iter=100, random_state=seed)
             svm.fit(_scaled(features, scales), labels)
         weights, biases = svm.coef_.T.astype(np.float32), svm.intercept_.astype(np.float32)
         if n_labels == 2:
-            weights, biases = np.hstack([-weights, weights]), np.hstack([-biases, biases])
+            weights, biases = np.hstack([-weights, weights]) / 2, np.hstack([-biases, biases]) / 2
         return cls(index, scales, np.ascontiguousarray(weights), biases)
 
     def margins(self, texts: list[str]) -> Floats:
@@ -107,7 +106,7 @@ def _scales(features: sparse.csr_array, labels: NDArray[np.int64], n_labels: int
         # The smoothing follows the label's share, so a rare label gains nothing from it.
         odds = (inside / share + 2) / ((everywhere - inside) / (1 - share) + 2)
         largest = np.maximum(largest, np.log(odds))
-    return (largest**POWER + 0.05).astype(np.float32)
+    return (largest + 0.05).astype(np.float32)
 
 
 def _scaled(features: sparse.csr_array, scales: Floats) -> sparse.csr_array:

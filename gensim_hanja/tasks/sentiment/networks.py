@@ -13,7 +13,7 @@ from gensim_hanja.tasks.settings import Settings
 from gensim_hanja.tasks.task import TaskNetwork
 from gensim_hanja.tasks.texts import Text, as_strings, as_words
 
-PUSH = 0.4  # The length of the adversarial change to a text's input vectors.
+_PUSH = 0.4  # The length of the adversarial change to a text's input vectors.
 
 
 class LastStateNetwork(TaskNetwork):
@@ -82,13 +82,11 @@ class PooledNetwork(TaskNetwork):
             scores = self._scores(inputs, batch.lengths)
             return functional.cross_entropy(scores, labels, reduction="sum")
 
-        if not PUSH:
-            return loss_of(vectors)
         # Train on each text as moved a fixed distance the way that hurts most (Miyato et al.).
         probe = vectors.detach().requires_grad_()
         (slope,) = torch.autograd.grad(loss_of(probe), probe)
         norms = torch.linalg.vector_norm(slope, dim=(0, 2), keepdim=True)
-        return loss_of(vectors + PUSH * slope / norms.clamp(min=1e-12))
+        return loss_of(vectors + _PUSH * slope / norms.clamp(min=1e-12))
 
     def _scores(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         lengths = lengths.clamp(min=1).to(vectors.device)
