@@ -30,7 +30,6 @@ def finish(model: FastText) -> None:
     if not model.postprocess or is_toy or is_locked(model):
         wv.adjust_vectors()
         return
-    wv.release_vectors()
     restore_rows(model)
     vectors = wv.compose_known(wv.terms, 0)
     if model.negative and (spread := _spread(model.syn1neg)):
@@ -51,6 +50,7 @@ def restore_rows(model: FastText) -> None:
         if model.blend:
             _add_blend(model, -1)
     model.blend = model.families = None
+    model.wv.release_vectors()  # Last, since supplied vectors have nothing to take out.
 
 
 def input_vectors(model: FastText, words: Sequence[Any]) -> Floats:

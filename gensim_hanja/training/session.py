@@ -63,7 +63,6 @@ class Session:
         schedule = Schedule(
             model.alpha, model.min_alpha, epochs, self.total_words, self.total_sentences
         )
-        model.wv.release_vectors()
         restore_rows(model)
         workers = make_workers(model, self._epoch_words)
         size = min(

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from corpora import SMALL, make_sentences, train_on
@@ -106,3 +108,12 @@ def test_pooling_brings_forms_together_and_survives_an_update(monkeypatch, tmp_p
     np.testing.assert_allclose(*inputs, atol=2e-4)
     train_on(pooled, extra)
     assert np.isfinite(pooled.wv.vectors).all()
+
+
+def test_training_goes_on_from_a_supplied_vector_and_spares_its_relatives(trained_once):
+    model = copy.deepcopy(trained_once[True])
+    relative = postprocessing.input_vectors(model, ["학교의"])[0]
+    model.wv["학교"] = supplied = model.wv["은행"]
+    postprocessing.restore_rows(model)
+    np.testing.assert_allclose(model.wv["학교"], supplied, atol=1e-4)
+    np.testing.assert_allclose(model.wv.transform.undo(model.wv["학교의"]), relative, atol=1e-4)
