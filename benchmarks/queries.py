@@ -33,15 +33,17 @@ def timings(wv: Any, known: list[str], unknown: list[str], folder: str) -> dict[
     }
 
 
-def compare(corpus: Path, min_count: int, words: list[str], folder: str) -> dict[str, str]:
+def compare(
+    corpus: Path, min_count: int, words: list[str], folder: str
+) -> dict[str, tuple[float, float]]:
+    """For each measure, the ratio to gensim and our time."""
     ours = HanjaFastText(corpus_file=corpus, min_count=min_count, epochs=1).wv
     stock = FastText(min_n=1, max_n=6, min_count=1)  # Its timings do not depend on training.
     stock.build_vocab_from_freq(dict(zip(ours.index_to_key, ours.expandos["count"], strict=True)))
     known = [word for word in words if word in ours.key_to_index][:WORDS]
     unknown = [word for word in words if word not in ours.key_to_index][:WORDS]
     theirs, mine = (timings(wv, known, unknown, folder) for wv in (stock.wv, ours))
-    ratios = {name: f"{theirs[name] / mine[name]:.1f}x ({mine[name]:.2f})" for name in mine}
-    return {"words": f"{len(ours):,}"} | ratios
+    return {name: (theirs[name] / mine[name], mine[name]) for name in mine}
 
 
 def queries(space: Workspace) -> None:
@@ -53,5 +55,9 @@ def queries(space: Workspace) -> None:
             "reviews": compare(others["reviews"], 5, words, folder),
             "Wikipedia": compare(space.corpus(), 10, words, folder),
         }
-    rows = [[name, *(column[name] for column in columns.values())] for name in columns["reviews"]]
+    cell = "{:.1f}x ({:.2f})".format
+    rows = [[name, *(cell(*of[name]) for of in columns.values())] for name in columns["reviews"]]
     print_table(rows, ["", *columns])
+    space.note_ratios(
+        {name.split(",")[0]: ratio for name, (ratio, _) in columns["Wikipedia"].items()}
+    )

@@ -27,7 +27,24 @@ def spacing(space: Workspace) -> None:
     report_speed(space.data / "segmentation/ko_klue_space.test.txt")
 
 
-PARTS = (headline, defaults, paths, command_line, loop, tenfold, queries, tagger, spacing)
+def picture(space: Workspace) -> None:
+    """Draw what `headline` and `queries` last measured, as WORK/speed.png."""
+    from matplotlib.figure import Figure
+
+    ratios = space.result("ratios", dict)
+    figure = Figure((7, 3.2), dpi=130, layout="constrained")
+    axes = figure.subplots()
+    bars = axes.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], 0.65, 1)
+    axes.bar_label(bars, [f"{ratio:.1f}x" for ratio in ratios.values()], padding=3)
+    axes.set(xscale="log", xlim=(1, 1.6 * max(ratios.values())))
+    axes.set_xlabel("Speed as a multiple of gensim's FastText: Korean Wikipedia, 2 cores")
+    axes.xaxis.set_major_formatter("{x:.0f}x")
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(space.work / "speed.png")
+
+
+PARTS = (headline, defaults, paths, command_line, loop, tenfold, queries, tagger, spacing, picture)
 
 if __name__ == "__main__":
     command_of({part.__name__: part for part in PARTS})()

@@ -63,13 +63,16 @@ def print_runs(runs: dict[str, dict[str, float]]) -> None:
 
 def headline(space: Workspace) -> None:
     corpus = space.corpus()
-    print_runs(
-        {
-            "gensim": run(FastText, corpus, WIDE),
-            "ours": run(HanjaFastText, corpus, WIDE),
-            "ours, iterable": run(HanjaFastText, corpus, WIDE, iterable=True),
-            "ours, 20M buckets": run(HanjaFastText, corpus, WIDE | {"bucket": 20_000_000}),
-        }
+    runs = {
+        "gensim": run(FastText, corpus, WIDE),
+        "ours": run(HanjaFastText, corpus, WIDE),
+        "ours, iterable": run(HanjaFastText, corpus, WIDE, iterable=True),
+        "ours, 20M buckets": run(HanjaFastText, corpus, WIDE | {"bucket": 20_000_000}),
+    }
+    print_runs(runs)
+    steps = ("train", "build_vocab")
+    space.note_ratios(
+        {step: runs["gensim"][f"{step}, s"] / runs["ours"][f"{step}, s"] for step in steps}
     )
 
 

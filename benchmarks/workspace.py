@@ -41,6 +41,11 @@ class Workspace:
                 stream.write(content.encode())
         return json.loads(path.read_bytes())
 
+    def note_ratios(self, ratios: dict[str, float]) -> None:
+        """Keep the latest speed ratios for the picture."""
+        path = self.work / "ratios.json"
+        path.write_text(json.dumps(self.result("ratios", dict) | ratios))
+
     def file(self, name: str, make_lines: Callable[[], Iterable[str]]) -> Path:
         path = self.work / name
         if not path.exists():
