@@ -194,22 +194,16 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
             composer = self._composer = Composer(self)
         return composer
 
-    def compose_unknown(self, words: list[Any]) -> Floats:
-        vectors, shares = self.average_ngrams(words)
-        if self.transform:
-            self.transform.apply(vectors, shares)
-        return vectors
+    def compose_unknown(self, words: list[Any], *, raw: bool = False) -> Floats:
+        """Vectors from n-grams alone; if `raw`, without the post-processing."""
+        composer, vectors = self.composer(), np.empty((len(words), self.vector_size), np.float32)
 
-    def average_ngrams(self, words: list[Any]) -> tuple[Floats, Floats]:
-        """As `compose_unknown` before post-processing, with the share of n-grams found."""
-        composer, shares = self.composer(), np.empty(len(words), np.float32)
-        vectors = np.empty((len(words), self.vector_size), np.float32)
+        def compose(part: slice) -> None:
+            composer.compose_into(words[part], vectors[part], raw)
+
         # One thread cuts n-grams, which needs the GIL, while the other adds up rows.
-        in_parts(
-            lambda part: composer.average_into(words[part], vectors[part], shares[part]),
-            len(words), step=512, threads=2,
-        )  # fmt: skip
-        return vectors, shares
+        in_parts(compose, len(words), step=256, threads=2)
+        return vectors
 
     def add_vectors(
         self, keys: Any, weights: ArrayLike, extras: dict | None = None, replace: bool = False

@@ -73,10 +73,11 @@ cdef class Batch:
     cdef Py_ssize_t* starts
     cdef float** rows
     cdef float* weights
+    cdef float* centred
     cdef int32_t* ids
     cdef bint lacks_rows
 
-    def __cinit__(self, extractor, list words):
+    def __cinit__(self, extractor, list words, Py_ssize_t size):
         self.ngrams = Ngrams.__new__(Ngrams, extractor)
         for word in words:
             if not isinstance(word, str):
@@ -84,13 +85,14 @@ cdef class Batch:
             if not self.ngrams.bucket:
                 raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
             self.ngrams.add(normalize("NFC", word))
-        cdef Py_ssize_t count = self.ngrams.count, places = len(self.ngrams.ends) + 1, at
-        self.starts = <Py_ssize_t*>PyMem_Malloc(8 * places + 16 * count)
+        cdef Py_ssize_t places = len(self.ngrams.ends) + 1, count = self.ngrams.count + places, at
+        self.starts = <Py_ssize_t*>PyMem_Malloc(8 * places + 16 * count + 4 * size)
         if self.starts == NULL:
             raise MemoryError()
         self.rows = <float**>(self.starts + places)
         self.weights = <float*>(self.rows + count)
         self.ids = <int32_t*>(self.weights + count)
+        self.centred = <float*>(self.ids + count)
         self.starts[0] = 0
         for at in range(1, places):
             self.starts[at] = self.ngrams.ends[at - 1]
@@ -119,7 +121,6 @@ cdef class Composer:
     cdef const float[::1] mean
     cdef const float[:, ::1] matrix
     cdef uintptr_t[::1] matrix_rows
-    cdef float[::1] centred
     cdef float level_weights[4]
     cdef float divisor_weights[4]
     cdef Py_ssize_t size
@@ -136,7 +137,7 @@ cdef class Composer:
         if wv.transform:
             self.mean = np.reshape(wv.transform.mean, self.size)
             self.matrix = np.reshape(wv.transform.matrix, (self.size, self.size))
-            self.matrix_rows, self.centred = empty(self.size, np.uintp), empty(self.size, FLOAT)
+            self.matrix_rows = empty(self.size, np.uintp)
             for d in range(self.size):
                 self.matrix_rows[d] = <uintptr_t>&self.matrix[d, 0]
 
@@ -148,56 +149,46 @@ cdef class Composer:
                 return False
         return True
 
-    def average_into(self, list words not None, float[:, ::1] sums, float[::1] shares):
-        """Write the words' vectors before post-processing, and the share of n-grams found."""
-        if not len(words) == sums.shape[0] == shares.shape[0] or sums.shape[1] != self.size:
-            raise ValueError("the words and the arrays do not fit together")
-        cdef Batch batch = Batch.__new__(Batch, self.extractor, words)
+    def compose_into(self, list words not None, float[:, ::1] vectors, bint raw):
+        """Write the words' vectors; if `raw`, without the post-processing."""
+        if len(words) != vectors.shape[0] or vectors.shape[1] != self.size:
+            raise ValueError("the words and the array do not fit together")
+        cdef Batch batch = Batch.__new__(Batch, self.extractor, words, self.size)
         cdef Py_ssize_t first = 0, count = len(words)
         with nogil:
             while first < count:
-                self.average(batch, first, min(first + OVERLAPPED, count), &sums[0, 0], &shares[0])
+                self.compose(batch, first, min(first + OVERLAPPED, count), &vectors[0, 0], raw)
                 first += OVERLAPPED
         batch.check()
 
     def vector(self, word):
-        """One word, post-processed: a call of NumPy would take longer than all the rest."""
-        cdef Batch batch = Batch.__new__(Batch, self.extractor, [word])
+        """One word's vector, without the cost of a memoryview."""
+        cdef Batch batch = Batch.__new__(Batch, self.extractor, [word], self.size)
         cdef Py_buffer result
-        cdef Py_ssize_t d
-        cdef float share
         vector = empty(self.size, FLOAT)
         PyObject_GetBuffer(vector, &result, PyBUF_WRITABLE)
-        cdef float* entries = <float*>result.buf
-        if self.mean is None:
-            self.average(batch, 0, 1, entries, &share)
-        else:  # The GIL guards `centred`.
-            self.average(batch, 0, 1, &self.centred[0], &share)
-            for d in range(self.size):
-                self.centred[d] -= share * self.mean[d]
-            simd.gather(
-                entries, <float**>&self.matrix_rows[0], &self.centred[0], self.size, self.size
-            )
+        self.compose(batch, 0, 1, <float*>result.buf, False)
         PyBuffer_Release(&result)
         batch.check()
         return vector
 
-    cdef void average(
-        self, Batch batch, Py_ssize_t first, Py_ssize_t last, float* sums, float* shares
+    cdef void compose(
+        self, Batch batch, Py_ssize_t first, Py_ssize_t last, float* vectors, bint raw
     ) noexcept nogil:
         cdef Py_ssize_t* starts = batch.starts
         cdef const uint64_t* keys = batch.ngrams.key_buffer + starts[first]
         cdef Py_ssize_t count = starts[last] - starts[first], word, k, kept = 0, start, end
         cdef Py_ssize_t kept_before[OVERLAPPED + 1]
         cdef int32_t* ids = batch.ids
-        cdef float divisor, share
+        cdef float divisor, found
+        cdef float* vector
         self.index.find_into(keys, count, ids)
         for k in range(count):
             ids[k] = self.row_of[ids[k]] if 0 <= ids[k] < self.row_of.shape[0] else -1
-        kept_before[0] = 0
+        raw |= self.mean is None
         for word in range(first, last):
             start, end = starts[word] - starts[first], starts[word + 1] - starts[first]
-            divisor = share = 0
+            kept_before[word - first], divisor, found = kept, 0, 0
             for k in range(start, end):
                 divisor += self.divisor_weights[keys[k] >> SHIFT]
                 if ids[k] >= self.table.shape[0]:
@@ -205,18 +196,25 @@ cdef class Composer:
                 elif ids[k] >= 0:
                     batch.rows[kept] = fetched_row(self.table, ids[k])
                     batch.weights[kept] = self.level_weights[keys[k] >> SHIFT]
-                    share += batch.weights[kept]
+                    found += batch.weights[kept]
                     kept += 1
-            divisor = divisor or 1
+            if not raw:  # A word loses only the share of the mean that its n-grams bring.
+                batch.rows[kept], batch.weights[kept] = <float*>&self.mean[0], -found
+                kept += 1
             for k in range(kept_before[word - first], kept):
-                batch.weights[k] /= divisor
-            shares[word], kept_before[word - first + 1] = share / divisor, kept
+                batch.weights[k] /= divisor or 1
+        kept_before[last - first] = kept
         for word in range(first, last):
             start, end = kept_before[word - first], kept_before[word - first + 1]
+            vector = vectors + word * self.size
             simd.gather(
-                sums + word * self.size, batch.rows + start, batch.weights + start, end - start,
-                self.size,
+                vector if raw else batch.centred, batch.rows + start, batch.weights + start,
+                end - start, self.size,
             )
+            if not raw:
+                simd.gather(
+                    vector, <float**>&self.matrix_rows[0], batch.centred, self.size, self.size
+                )
 
 
 cdef inline tuple sources_of(wv):

@@ -62,7 +62,7 @@ def input_vectors(model: FastText, words: Sequence[Any]) -> Floats:
     if wv.transform:
         vectors[known] = _unpooled(model, indices[known])
         unknown = [word for word, index in zip(words, indices, strict=True) if index < 0]
-        vectors[~known] = wv.average_ngrams(unknown)[0]
+        vectors[~known] = wv.compose_unknown(unknown, raw=True)
     if model.blend:
         blended = known & (indices < model.blend["words"])
         vectors[blended] -= _blend_of(model, indices[blended])
