@@ -1,5 +1,8 @@
 """Weight matrices laid out for the training loop: each row starts a 64-byte cache line."""
 
+import ctypes
+import sys
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,6 +27,12 @@ def new_rows(count: int, size: int) -> Floats:
     block.fill(0)
     offset = -block.ctypes.data % (4 * _LINE)
     return np.ndarray((count, size), np.float32, block, offset, (4 * width, 4))
+
+
+def return_freed_memory() -> None:
+    """glibc keeps freed arrays of up to 32 MB, where a larger one cannot reuse them."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def is_padded(matrix: Floats) -> bool:

@@ -91,8 +91,9 @@ class Families:
 
     def _directions(self, vectors: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
         """A run of words at a time, their directions and those that their families suggest."""
-        centres = self._averages(vectors)
-        centres -= self._inflection_shares() @ self.offsets
+        centres, shares = self._averages(vectors), self._inflection_shares()
+        for part in row_ranges(centres):
+            centres[part] -= shares[part] @ self.offsets
         for part in row_ranges(vectors[: len(self.words)]):
             own = vectors[self.words[part]]
             own -= self.mean

@@ -12,7 +12,7 @@ import numpy as np
 from gensim.models import FastText
 
 from gensim_hanja.defaults import OUTPUT_BLEND, POOLING, WHITENING
-from gensim_hanja.rows import Floats, resized, row_ranges
+from gensim_hanja.rows import Floats, resized, return_freed_memory, row_ranges
 from gensim_hanja.subwords.transform import Transform
 from gensim_hanja.training.families import Families, Numbers
 from gensim_hanja.training.plan import is_locked
@@ -24,6 +24,7 @@ _FITTED_WORDS = 50_000
 
 def finish(model: FastText) -> None:
     wv = model.wv
+    return_freed_memory()
     is_toy = (
         wv.transform is None and max(model.corpus_total_words or 0, _counted(wv)) < SMALLEST_CORPUS
     )
