@@ -24,7 +24,7 @@ Pairs = tuple[list[str], list[str]]
 LATEST = 500
 REDUCED = {
     "hidden_size": 128, "embedding_size": 100, "vocabulary_size": 4000, "max_length": 50,
-    "epochs": 2, "dropout": 0.1, "learning_rate": 0.005,
+    "epochs": 1, "batch_size": 32, "dropout": 0.1, "learning_rate": 0.005,
 }  # fmt: skip
 
 

@@ -94,15 +94,14 @@ def default(space: Workspace) -> None:
 
 
 def small(space: Workspace) -> None:
-    """Accuracy after few examples, on 5,000 others. Of YNAT, the last 15,000 are kept for this."""
+    """Accuracy after few examples. The scored ones played no part in choosing the settings."""
     topics = read_labelled(space.data / "eval/ynat_dacon_train.tsv.xz")
     order = np.random.default_rng(0).permutation(len(topics[0]))[-15_000:]
-    topics = tuple([side[at] for at in order] for side in topics)
     sources = {
-        "NSMC": (nsmc(space, "train"), nsmc(space, "test")),
-        "YNAT": (topics, tuple(side[-5000:] for side in topics)),
+        "YNAT": [[side[at] for at in order] for side in topics],
+        "NSMC": [side[120_000:135_000] for side in nsmc(space, "train")],
     }
-    wikipedia = cache(lambda: HanjaFastText(corpus_file=space.corpus(every=2), workers=1).wv)
+    wikipedia = cache(lambda: HanjaFastText(corpus_file=space.corpus(every=4), workers=1).wv)
 
     def pooled(pooling: str) -> Any:
         vectorizer = HanjaVectorizer(wikipedia(), pooling=pooling)
@@ -117,9 +116,9 @@ def small(space: Workspace) -> None:
     }
 
     def run(source: str, size: int, name: str) -> dict[str, float]:
-        train, test = sources[source]
+        texts, labels = sources[source]
         return measure(
-            makers[name](), (train[0][:size], train[1][:size]), (test[0][:5000], test[1][:5000])
+            makers[name](), (texts[:size], labels[:size]), (texts[-5000:], labels[-5000:])
         )
 
     def accuracy(source: str, size: int, name: str) -> float:
