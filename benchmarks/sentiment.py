@@ -8,18 +8,16 @@ from functools import cache
 from statistics import mean
 from typing import Any
 
-import numpy as np
 from gensim.models import FastText, KeyedVectors
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer
 from sklearn.svm import LinearSVC
 from workspace import Workspace, command_of, print_table
 
 from gensim_hanja import HanjaFastText
 from gensim_hanja.defaults import NEED_CHINESE, PRESETS
-from gensim_hanja.tasks import HanjaVectorizer, SentimentClassifier
+from gensim_hanja.tasks import SentimentClassifier
 from gensim_hanja.tasks.datasets import read_labelled
 from gensim_hanja.text.corpus import split_prose
 
@@ -93,45 +91,5 @@ def default(space: Workspace) -> None:
     print_table(rows, ["", *MEASURES])
 
 
-def small(space: Workspace) -> None:
-    """Accuracy after few examples. The scored ones played no part in choosing the settings."""
-    topics = read_labelled(space.data / "eval/ynat_dacon_train.tsv.xz")
-    order = np.random.default_rng(0).permutation(len(topics[0]))[-15_000:]
-    sources = {
-        "YNAT": [[side[at] for at in order] for side in topics],
-        "NSMC": [side[120_000:135_000] for side in nsmc(space, "train")],
-    }
-    wikipedia = cache(lambda: HanjaFastText(corpus_file=space.corpus(every=4), workers=1).wv)
-
-    def pooled(pooling: str) -> Any:
-        vectorizer = HanjaVectorizer(wikipedia(), pooling=pooling)
-        return make_pipeline(vectorizer, Normalizer(), LinearSVC(C=0.3))
-
-    makers = {
-        "tf-idf": tf_idf,
-        "default": SentimentClassifier,
-        "default, Wikipedia": lambda: SentimentClassifier(wikipedia()),
-        "sentence, Wikipedia": lambda: pooled("sentence"),
-        "sif, Wikipedia": lambda: pooled("sif"),
-    }
-
-    def run(source: str, size: int, name: str) -> dict[str, float]:
-        texts, labels = sources[source]
-        return measure(
-            makers[name](), (texts[:size], labels[:size]), (texts[-5000:], labels[-5000:])
-        )
-
-    def accuracy(source: str, size: int, name: str) -> float:
-        file_name = f"sentiment-small-{source}-{size}-{name.replace(', ', '-')}"
-        return space.result(file_name, run, source, size, name)["accuracy"]
-
-    rows = [
-        [source, size, *(accuracy(source, size, name) for name in makers)]
-        for source in sources
-        for size in (300, 3000)
-    ]
-    print_table(rows, ["", "examples", *makers])
-
-
 if __name__ == "__main__":
-    command_of({"paper": paper, "default": default, "small": small})()
+    command_of({"paper": paper, "default": default})()

@@ -85,8 +85,9 @@ def load(
     except (EOFError, pickle.UnpicklingError, zlib.error, lzma.LZMAError) as error:
         raise ValueError(f"{name} is truncated or damaged: {error}") from error
     if not isinstance(loaded, kinds):
-        kind = type(loaded).__name__
-        loader = f"; open it with {kind}.load" if isinstance(loaded, SaveLoad) else ""
+        task = loaded.get("kind") if isinstance(loaded, dict) else None
+        kind = task or type(loaded).__name__
+        loader = f"; open it with {kind}.load" if task or isinstance(loaded, SaveLoad) else ""
         raise ValueError(f"{name} holds a {kind}, not a FastText model{loader}")
     return loaded
 

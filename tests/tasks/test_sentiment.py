@@ -95,8 +95,9 @@ def test_a_label_that_load_would_refuse_is_not_saved(tmp_path):
 def test_other_files_are_named(classifiers, wv, tmp_path):
     path = tmp_path / "model"
     classifiers["default"].save(path)
-    with pytest.raises(ValueError, match=r"open it with SentimentClassifier\.load"):
-        HeadlineGenerator.load(path)
+    for other in (HeadlineGenerator, HanjaKeyedVectors):
+        with pytest.raises(ValueError, match=r"open it with SentimentClassifier\.load"):
+            other.load(path)
     container.write(container.read(path, None) | {"format_version": 2}, path)
     with pytest.raises(ValueError, match="has format 2"):
         SentimentClassifier.load(path)
