@@ -1,7 +1,9 @@
 """Morphemes from KoNLPy's taggers."""
 
 import re
+import signal
 import textwrap
+import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
@@ -74,9 +76,14 @@ def _named_tagger(name: str) -> Any:
             ) from error
     jpype = require("jpype", "konlpy")
     try:
-        return tagger_class()
+        tagger = tagger_class()
     except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:
         raise OSError(
             f"KoNLPy's {name} tagger needs Java: install a JDK (on Debian and Ubuntu: apt install "
             "default-jdk-headless) or point JAVA_HOME at one. The kiwi tokenizer needs no Java."
         ) from error
+    # The JVM takes Ctrl-C over and ends the process, which would lose a model in training.
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is not None and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, handler)
+    return tagger

@@ -1,6 +1,8 @@
 import pickle
+import signal
 import subprocess
 import sys
+import time
 import unicodedata
 
 import pytest
@@ -20,6 +22,13 @@ def tokenizer(request):
 @pytest.mark.parametrize("name", ANALYSERS)
 def test_analysers_split_off_particles(name):
     assert from_name(name)("학생이 도서관에 간다.")[:4] == ["학생", "이", "도서관", "에"]
+
+
+def test_ctrl_c_still_reaches_python_once_java_runs():
+    KonlpyTokenizer("hannanum")
+    with pytest.raises(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+        time.sleep(5)
 
 
 def test_empty_lines_keep_their_places(tokenizer):
