@@ -1,7 +1,5 @@
 """Time training on Wikipedia beside gensim. Every run has its own process, for its peak memory."""
 
-import resource
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -31,9 +29,8 @@ def measure(
     built = time.perf_counter()
     words = model.train(**source, total_words=model.corpus_total_words, epochs=epochs)[1]
     trained = time.perf_counter()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    # Linux only. getrusage would report the parent's peak where that is higher.
+    peak = 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
     with TemporaryDirectory(dir=corpus.parent) as folder:
         model.save(f"{folder}/model")
         size = sum(path.stat().st_size for path in Path(folder).iterdir())
