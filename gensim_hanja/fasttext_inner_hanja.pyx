@@ -8,7 +8,7 @@ the word leaves the window, its whole change goes to its rows at once.
 cimport cython
 from libc.math cimport isnan, log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from gensim_hanja.isa cimport (
     TILE_INPUTS, TILE_OUTPUTS, TILE_PITCH, Primitives, Upcoming, primitives,
@@ -21,7 +21,7 @@ from gensim_hanja.rows import new_rows, with_padding
 
 
 cdef enum:
-    MAX_UPCOMING = 128
+    AHEAD = 12  # Positions by which drawing and fetching lead training; under POOL - 1.
     CACHED_LEVELS = 7  # Of the tree: their rows need no fetching.
     POOL = 16  # Positions from one use of a negative to the next.
     SENTENCE_END = -2  # As in gensim_hanja.training.jobs.
@@ -30,6 +30,7 @@ cdef float POSITION_RATE = 0.001  # Every position updates these rows, so they n
 
 
 include "loop_copies.pxi"
+include "loop_queue.pxi"
 
 
 @cython.final
@@ -60,7 +61,7 @@ cdef class Worker:
     cdef Py_ssize_t width, window, negative, reuse
     cdef bint skip_gram, cbow_mean, shrink_windows, hierarchical, compute_loss, stopped
 
-    cdef int32_t[::1] words, sentence_ends
+    cdef int32_t[::1] words, cache_slots, sentence_ends
     cdef Py_ssize_t length, sentence_count, ring_size
     cdef float[:, ::1] ring, entered  # Each vector now, and as it was composed.
     cdef uintptr_t[:, ::1] context  # CBOW's vectors, and their positions' weights.
@@ -70,8 +71,8 @@ cdef class Worker:
     cdef int32_t[:, ::1] negatives  # Of the last POOL positions.
     cdef uintptr_t[::1] addresses
     cdef float[::1] factors, tile
-    cdef float* upcoming[MAX_UPCOMING]
-    cdef Py_ssize_t upcoming_count
+    cdef Py_ssize_t reaches[POOL]
+    cdef RowQueue upcoming
     cdef uint64_t random_state
     cdef float alpha
     cdef double loss, likelihood
@@ -105,6 +106,7 @@ cdef class Worker:
         self.factors = np.empty(most_rows, np.float32)
         self.draws = np.empty((4, negative), np.uint64)
         self.negatives = np.empty((POOL, negative), np.int32)
+        self.upcoming = RowQueue()
         self.scratch = new_rows(3, self.width)
         self.tile = new_rows(1, TILE_INPUTS * TILE_PITCH)[0]
 
@@ -116,7 +118,7 @@ cdef class Worker:
         In `tokens`, -2 ends a sentence and any other number that is no index is skipped.
         The loss is NaN once training has diverged.
         """
-        self.words = np.empty(tokens.shape[0], np.int32)
+        self.words, self.cache_slots = np.empty((2, tokens.shape[0]), np.int32)
         self.sentence_ends = np.empty(tokens.shape[0] + 1, np.int32)
         self.ring_size = min(2 * self.window + 1, tokens.shape[0] + 1)
         self.ring = new_rows(self.ring_size, self.width)
@@ -164,6 +166,8 @@ cdef class Worker:
                 self.sentence_count += 1
         self.sentence_ends[self.sentence_count] = <int32_t>self.length
         self.sentence_count += 1
+        for at in range(self.length):
+            self.cache_slots[at] = self.cache.slot_of[self.words[at]]
 
     cdef void run(self, double first_alpha, double last_alpha) noexcept nogil:
         cdef Py_ssize_t window = self.window, sentence, start = 0, end, centre, reach
@@ -172,19 +176,17 @@ cdef class Worker:
         self.draw_negatives(0)
         self.draw_negatives(1)
         self.choose_negatives(0)
+        for centre in range(AHEAD):
+            self.prepare(centre)
         for sentence in range(self.sentence_count):
             end = self.sentence_ends[sentence]
             for centre in range(start, end):
                 while next_in < min(centre + window + 1, end):
                     self.enter(next_in)
                     next_in += 1
-                self.draw_negatives(centre + 2)
-                self.choose_negatives(centre + 1)
-                self.plan_prefetch(centre + 1, centre + 1 + window)
+                self.prepare(centre + AHEAD)
                 self.alpha = <float>(first_alpha + slope * centre)
-                reach = window
-                if self.shrink_windows:
-                    reach = 1 + <Py_ssize_t>((self.random() >> 32) * window >> 32)
+                reach = self.reaches[centre % POOL]
                 if end - start > 1:
                     self.train_window(
                         centre, max(centre - reach, start), min(centre + reach + 1, end)
@@ -196,40 +198,53 @@ cdef class Worker:
                     return
             start = end
 
+    cdef inline uint32_t ring_index(self, Py_ssize_t position) noexcept nogil:
+        return <uint32_t>position % <uint32_t>self.ring_size
+
     cdef inline float* slot(self, Py_ssize_t position) noexcept nogil:
-        return &self.ring[<uint32_t>position % <uint32_t>self.ring_size, 0]
+        return &self.ring[self.ring_index(position), 0]
+
+    cdef inline bint needs_composing(self, Py_ssize_t position) noexcept nogil:
+        cdef int32_t held = self.cache_slots[position]
+        return held < 0 or self.cache.uses_left[held] <= 0
 
     cdef void enter(self, Py_ssize_t position) noexcept nogil:
-        cdef int32_t word = self.words[position], held = self.cache.slot_of[word]
+        cdef int32_t word = self.words[position], held = self.cache_slots[position]
         cdef float* vector = self.slot(position)
-        cdef size_t size = self.width * sizeof(float)
-        if held < 0:
-            self.compose(word, vector)
-        elif self.cache.uses_left[held] > 0:
+        cdef float* entered = &self.entered[self.ring_index(position), 0]
+        if not self.needs_composing(position):
             self.cache.uses_left[held] -= 1
-            memcpy(vector, &self.cache.vectors[held, 0], size)
-        else:
+            self.simd.copy_twice(vector, entered, &self.cache.vectors[held, 0], self.width)
+            return
+        if held >= 0:
             self.cache.uses_left[held] = self.cache.periods[held] - 1
             self.settle(held, vector)
-            self.compose(word, vector)
-            memcpy(&self.cache.vectors[held, 0], vector, size)
-            memcpy(&self.cache.bases[held, 0], vector, size)
-        memcpy(&self.entered[position % self.ring_size, 0], vector, size)
+        self.compose(word, vector)
+        if held >= 0:
+            self.simd.copy_twice(
+                &self.cache.vectors[held, 0], &self.cache.bases[held, 0], vector, self.width
+            )
+        memcpy(entered, vector, self.width * sizeof(float))
 
     cdef void leave(self, Py_ssize_t position) noexcept nogil:
-        cdef int32_t word = self.words[position], held = self.cache.slot_of[word]
-        cdef float* change = self.slot(position)
-        self.simd.add_scaled(change, &self.entered[position % self.ring_size, 0], -1, self.width)
+        cdef int32_t held = self.cache_slots[position]
+        cdef float* vector = self.slot(position)
+        cdef float* entered = &self.entered[self.ring_index(position), 0]
+        cdef float* cached
         if held < 0:
-            self.distribute(word, change)
+            self.subtract(vector, vector, entered)
+            self.distribute(self.words[position], vector)
         else:
-            self.simd.add_scaled(&self.cache.vectors[held, 0], change, 1, self.width)
+            cached = &self.cache.vectors[held, 0]
+            self.simd.add_change(cached, cached, vector, entered, self.width)
 
     cdef void settle(self, int32_t held, float* change) noexcept nogil:
         """Pass what a cached vector has learnt on to the word's rows."""
-        memcpy(change, &self.cache.vectors[held, 0], self.width * sizeof(float))
-        self.simd.add_scaled(change, &self.cache.bases[held, 0], -1, self.width)
+        self.subtract(change, &self.cache.vectors[held, 0], &self.cache.bases[held, 0])
         self.distribute(self.cache.words[held], change)
+
+    cdef inline void subtract(self, float* change, float* now, float* before) noexcept nogil:
+        self.simd.add_change(change, &self.scratch[2, 0], now, before, self.width)
 
     cdef inline float** listed_rows(self) noexcept nogil:
         return <float**>&self.addresses[0]
@@ -239,11 +254,11 @@ cdef class Worker:
     ) noexcept nogil:
         """Put a word's rows in `addresses` and their `factors` beside them; return how many."""
         cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
-        for k in range(count):
-            self.addresses[k] = <uintptr_t>self.ngram_rows.row(self.term_rows[first + k])
-            self.factors[k] = of_terms[first + k]
-        self.addresses[count] = <uintptr_t>self.word_rows.row(word)
-        self.factors[count] = of_words[word]
+        cdef float** rows = self.listed_rows()
+        if count:
+            self.ngram_rows.list_rows(&self.term_rows[first], count, rows)
+            memcpy(&self.factors[0], &of_terms[first], count * sizeof(float))
+        rows[count], self.factors[count] = self.word_rows.row(word), of_words[word]
         return count + 1
 
     cdef void compose(self, int32_t word, float* vector) noexcept nogil:
@@ -252,10 +267,9 @@ cdef class Worker:
 
     cdef void distribute(self, int32_t word, const float* change) noexcept nogil:
         cdef Py_ssize_t count = self.list_rows(word, self.term_steps, self.own_steps)
-        cdef int64_t term
         self.simd.scatter(change, self.listed_rows(), &self.factors[0], count, self.width)
-        for term in range(self.term_starts[word], self.term_starts[word + 1]):
-            self.ngram_rows.count_update(self.term_rows[term])
+        if count > 1:
+            self.ngram_rows.count_updates(&self.term_rows[self.term_starts[word]], count - 1)
 
     cdef inline uint64_t alias_column(self, uint64_t draw) noexcept nogil:
         return (draw >> 32) * <uint64_t>self.aliases.shape[0] >> 32
@@ -286,59 +300,58 @@ cdef class Worker:
             )
             k += self.renewal_step(position)
 
-    cdef void plan_prefetch(self, Py_ssize_t centre, Py_ssize_t entering) noexcept nogil:
-        """List the rows that the next position reads, for this one's arithmetic to fetch."""
-        cdef Py_ssize_t k
-        cdef int32_t word, held
-        cdef int64_t term
-        self.upcoming_count = 0
-        if centre >= self.length:
-            return
-        word = self.words[centre]
+    cdef void prepare(self, Py_ssize_t centre) noexcept nogil:
+        """Draw this position's reach, and have the rows of the next one fetched."""
+        self.draw_negatives(centre + 2)
+        self.choose_negatives(centre + 1)
+        self.reaches[centre % POOL] = self.window
+        if self.shrink_windows:
+            self.reaches[centre % POOL] = 1 + ((self.random() >> 32) * self.window >> 32)
+        if centre + 3 < self.length:
+            self.expect_outputs(centre + 1)
+        if centre + self.window + 3 < self.length:
+            self.expect_inputs(centre + self.window + 1)
+
+    cdef inline void expect_outputs(self, Py_ssize_t centre) noexcept nogil:
+        cdef int32_t word = self.words[centre]
+        cdef int64_t k
         if self.negative:
-            self.expect(self.negative_rows.row(word))
+            self.upcoming.add(self.negative_rows.row(word))
             k = self.first_renewed(centre)
             while k < self.negative:
-                self.expect(self.negative_rows.row(self.negatives[centre % POOL, k]))
+                self.upcoming.add(self.negative_rows.row(self.negatives[centre % POOL, k]))
                 k += self.renewal_step(centre)
-        if self.hierarchical:
-            for term in range(self.path_starts[word] + CACHED_LEVELS, self.path_starts[word + 1]):
-                self.expect(self.tree_rows.row(self.path_nodes[term]))
-            if centre + 2 < self.length and self.path_nodes.shape[0]:
-                prefetch(&self.path_starts[self.words[centre + 2]])
-                term = self.path_starts[self.words[centre + 1]]
-                prefetch(&self.path_nodes[0] + term)
-                prefetch(&self.path_nodes[0] + term + 16)
-                prefetch(&self.path_codes[0] + term)
-        if entering < self.length:
-            word = self.words[entering]
-            held = self.cache.slot_of[word]
+        if self.hierarchical and self.path_nodes.shape[0]:
+            for k in range(self.path_starts[word] + CACHED_LEVELS, self.path_starts[word + 1]):
+                self.upcoming.add(self.tree_rows.row(self.path_nodes[k]))
+            prefetch(&self.path_starts[self.words[centre + 2]])
+            k = self.path_starts[self.words[centre + 1]]
+            prefetch(&self.path_nodes[0] + k)
+            prefetch(&self.path_nodes[0] + k + 16)
+            prefetch(&self.path_codes[0] + k)
+
+    cdef inline void expect_inputs(self, Py_ssize_t entering) noexcept nogil:
+        """Each table is fetched one position before it leads to the next."""
+        cdef int32_t word = self.words[entering], held = self.cache_slots[entering]
+        cdef int64_t term
+        if held >= 0:
+            self.upcoming.add(&self.cache.vectors[held, 0])
+        if self.needs_composing(entering):
             if held >= 0:
-                self.expect(&self.cache.vectors[held, 0])
-            if held < 0 or self.cache.uses_left[held] <= 0:
-                if held >= 0:
-                    self.expect(&self.cache.bases[held, 0])
-                self.expect(self.word_rows.row(word))
-                for term in range(self.term_starts[word], self.term_starts[word + 1]):
-                    self.expect(self.ngram_rows.row(self.term_rows[term]))
-        if entering + 2 < self.length:
-            prefetch(&self.term_starts[self.words[entering + 2]])
+                self.upcoming.add(&self.cache.bases[held, 0])
+            self.upcoming.add(self.word_rows.row(word))
+            for term in range(self.term_starts[word], self.term_starts[word + 1]):
+                self.upcoming.add(self.ngram_rows.row(self.term_rows[term]))
+        if self.needs_composing(entering + 1):
             word = self.words[entering + 1]
-            prefetch(&self.cache.slot_of[self.words[entering + 2]])
             prefetch(&self.own_weights[word])
             prefetch(&self.own_steps[word])
-            prefetch(&self.cache.uses_left[max(self.cache.slot_of[word], 0)])
-            term = self.term_starts[word]
-            while term < self.term_starts[word + 1]:
+            for term in range(self.term_starts[word] & ~15, self.term_starts[word + 1], 16):
                 prefetch(&self.term_rows[term])
                 prefetch(&self.term_weights[term])
                 prefetch(&self.term_steps[term])
-                term += 16
-
-    cdef inline void expect(self, float* row) noexcept nogil:
-        if self.upcoming_count < MAX_UPCOMING:
-            self.upcoming[self.upcoming_count] = row
-            self.upcoming_count += 1
+        prefetch(&self.term_starts[self.words[entering + 2]])
+        prefetch(&self.cache.uses_left[max(self.cache_slots[entering + 2], 0)])
 
     cdef void train_window(
         self, Py_ssize_t centre, Py_ssize_t start, Py_ssize_t end
@@ -377,7 +390,7 @@ cdef class Worker:
             self.simd.weigh(bag, rows, weights, count, into_bag, width)
         memcpy(before, bag, width * sizeof(float))
         self.train_outputs(centre, &bag, 1)
-        self.simd.add_scaled(bag, before, -1, width)
+        self.subtract(bag, bag, before)
         if self.position_rows is None:
             self.simd.scatter(bag, rows, self.repeated(out_of_bag, count), count, width)
         else:
@@ -420,15 +433,13 @@ cdef class Worker:
         cdef float* outputs[TILE_OUTPUTS]
         cdef float rates[TILE_PITCH]
         cdef float targets[TILE_PITCH]
-        cdef Upcoming fetch
         cdef int i, j
         for j in range(TILE_PITCH):
             rates[j] = self.alpha if j < count else 0
             targets[j] = labels[j] if j < count else 0
         for j in range(TILE_OUTPUTS):
             outputs[j] = table.row(rows[j]) if j < count else &self.scratch[2, 0]
-        fetch.rows, fetch.count = self.upcoming, self.upcoming_count // 3
-        self.simd.predict(inputs, input_count, outputs, tile, &fetch, self.width)
+        self.simd.predict(inputs, input_count, outputs, tile, self.width)
         if isnan(tile[0]):
             self.loss = tile[0]
             return
@@ -437,11 +448,8 @@ cdef class Worker:
         for i in range(input_count):
             for j in range(TILE_PITCH):
                 tile[i * TILE_PITCH + j] = (targets[j] - tile[i * TILE_PITCH + j]) * rates[j]
-        fetch.rows, fetch.count = self.upcoming + fetch.count, self.upcoming_count - fetch.count
-        self.simd.update(inputs, input_count, outputs, tile, &fetch, self.width)
-        self.upcoming_count = 0
-        for j in range(count):
-            table.count_update(rows[j])
+        self.simd.update(inputs, input_count, outputs, tile, self.upcoming.take(), self.width)
+        table.count_updates(rows, count)
 
     cdef void add_loss(
         self, const float* tile, const float* labels, int input_count, int output_count

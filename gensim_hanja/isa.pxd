@@ -14,7 +14,10 @@ cdef extern from "simd.h" nogil:
 
     ctypedef struct Primitives:
         const char* name
-        void (*add_scaled)(float*, const float*, float, Py_ssize_t) noexcept nogil
+        void (*copy_twice)(float*, float*, const float*, Py_ssize_t) noexcept nogil
+        void (*add_change)(
+            float*, const float*, const float*, const float*, Py_ssize_t
+        ) noexcept nogil
         void (*weigh)(float*, float**, float**, Py_ssize_t, float, Py_ssize_t) noexcept nogil
         void (*unweigh)(
             const float*, float**, float**, Py_ssize_t, float, float, Py_ssize_t
@@ -22,8 +25,8 @@ cdef extern from "simd.h" nogil:
         void (*gather)(float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
         void (*scatter)(const float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
         void (*exchange)(float*, float*, float*, Py_ssize_t) noexcept nogil
-        void (*predict)(float**, int, float**, float*, const Upcoming*, Py_ssize_t) noexcept nogil
-        void (*update)(float**, int, float**, float*, const Upcoming*, Py_ssize_t) noexcept nogil
+        void (*predict)(float**, Py_ssize_t, float**, float*, Py_ssize_t) noexcept nogil
+        void (*update)(float**, Py_ssize_t, float**, float*, Upcoming, Py_ssize_t) noexcept nogil
         void (*scan)(const uint32_t*, Py_ssize_t, Py_ssize_t, const float*, float*) noexcept nogil
 
 

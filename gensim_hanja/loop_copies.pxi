@@ -27,7 +27,7 @@ cdef class Table:
         self.shared = with_padding(matrix)
         self.width, self.period = self.shared.shape[1], period
         self.busy = np.array(busy, np.int32)
-        self.updates = np.zeros(len(busy) + 1, np.int32)
+        self.updates = np.zeros(len(busy) + 8, np.int32)
         copies, bases = new_rows(len(busy), self.width), new_rows(len(busy), self.width)
         bases[:] = copies[:] = with_padding(matrix)[busy]
         self.copies, self.bases = copies, bases
@@ -37,11 +37,22 @@ cdef class Table:
     cdef inline float* row(self, int32_t place) noexcept nogil:
         return (self.copies_end if place < 0 else self.shared_start) + place * self.width
 
-    cdef inline void count_update(self, int32_t place) noexcept nogil:
-        cdef Py_ssize_t copy = self.busy.shape[0] + min(place, 0)  # The others share a spare count.
-        self.updates[copy] += place < 0
-        if self.updates[copy] >= self.period:
-            self.exchange(copy)
+    cdef inline void list_rows(
+        self, const int32_t* places, Py_ssize_t count, float** rows
+    ) noexcept nogil:
+        cdef float* starts[2]
+        cdef Py_ssize_t width = self.width, k
+        starts[0], starts[1] = self.shared_start, self.copies_end
+        for k in range(count):  # Without a branch, which could not be predicted.
+            rows[k] = starts[places[k] < 0] + places[k] * width
+
+    cdef inline void count_updates(self, const int32_t* places, Py_ssize_t count) noexcept nogil:
+        cdef Py_ssize_t busy = self.busy.shape[0], copy, k
+        for k in range(count if busy else 0):
+            copy = busy + min(places[k], k & 7)  # The other rows count nothing, in spare places.
+            self.updates[copy] += places[k] < 0
+            if self.updates[copy] >= self.period:
+                self.exchange(copy)
 
     cdef inline void count_update_of_all(self) noexcept nogil:
         self.updates[0] += 1

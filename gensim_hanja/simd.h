@@ -12,7 +12,7 @@
 #define TILE_PITCH 8   /* Floats from one input's scores to the next one's. */
 #define SCAN_WORDS 16  /* Words whose codes lie side by side. */
 
-/* Rows to fetch, ready for writing, while the arithmetic runs. */
+/* Rows to fetch while the arithmetic runs. */
 typedef struct {
     float **rows;
     ptrdiff_t count;
@@ -20,7 +20,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    void (*add_scaled)(float *sum, const float *row, float factor, ptrdiff_t width);
+    void (*copy_twice)(float *first, float *second, const float *row, ptrdiff_t width);
+    void (*add_change)(float *result, const float *start, const float *now, const float *before,
+                       ptrdiff_t width);
     void (*weigh)(float *bag, float *const *rows, float *const *weights, ptrdiff_t count,
                   float factor, ptrdiff_t width);
     void (*unweigh)(const float *change, float *const *rows, float *const *weights, ptrdiff_t count,
@@ -30,10 +32,10 @@ typedef struct {
     void (*scatter)(const float *change, float *const *rows, const float *factors, ptrdiff_t count,
                     ptrdiff_t width);
     void (*exchange)(float *shared, float *copy, float *base, ptrdiff_t width);
-    void (*predict)(float *const *inputs, int input_count, float *const *outputs,
-                    float *probabilities, const Upcoming *upcoming, ptrdiff_t width);
-    void (*update)(float *const *inputs, int input_count, float *const *outputs,
-                   const float *steps, const Upcoming *upcoming, ptrdiff_t width);
+    void (*predict)(float *const *inputs, ptrdiff_t input_count, float *const *outputs,
+                    float *probabilities, ptrdiff_t width);
+    void (*update)(float *const *inputs, ptrdiff_t input_count, float *const *outputs,
+                   const float *steps, Upcoming upcoming, ptrdiff_t width);
     void (*scan)(const uint32_t *codes, ptrdiff_t blocks, ptrdiff_t quads, const float *query,
                  float *products);
 } Primitives;

@@ -13,13 +13,15 @@
 #define IN_REGISTER(value)
 #endif
 
+#define SPAN (LANES == 16 ? 2 : 1) /* AVX-512 has twice the registers. */
+
 #if LANES == 1
 typedef float vec, loose;
 typedef int32_t ivec;
 #define AS_FLOATS(integers) ((float)(integers))
 #define UNROLL
-#define FETCH(upcoming, first, last, offset) ((void)(first), (void)(last))
-#define FETCH_LINE(address)
+#define INLINE static inline
+#define FETCH(address, nearness) ((void)(address))
 
 static vec NAME(sigmoid)(vec x) { return 1.0f / (1.0f + expf(-x)); }
 static void NAME(reduce)(vec *sums) { (void)sums; }
@@ -29,13 +31,8 @@ typedef float loose __attribute__((vector_size(4 * LANES), may_alias, aligned(4)
 typedef int32_t ivec __attribute__((vector_size(4 * LANES), may_alias));
 #define AS_FLOATS(integers) __builtin_convertvector(integers, vec)
 #define UNROLL _Pragma("GCC unroll 16")
-
-/* Each pass over the width fetches its share of the upcoming rows, a line at a time. */
-#define FETCH(upcoming, first, last, offset)                     \
-    if ((offset) % 16 == 0)                                      \
-        for (ptrdiff_t row = (first); row < (last); row++)       \
-            __builtin_prefetch((upcoming)->rows[row] + (offset), 0, 2)
-#define FETCH_LINE(address) __builtin_prefetch(address)
+#define INLINE static inline TARGET __attribute__((always_inline))
+#define FETCH(address, nearness) __builtin_prefetch(address, 0, nearness) /* 3 is L1, 2 is L2. */
 
 #if LANES == 4
 #define EVERY_OTHER(n) n, n + 2, n + 4, n + 6
@@ -52,7 +49,7 @@ typedef int32_t ivec __attribute__((vector_size(4 * LANES), may_alias));
 #endif
 
 /* Add up each of 16 vectors, leaving the 16 totals in order at the front. */
-static inline TARGET __attribute__((always_inline)) void NAME(reduce)(vec *sums)
+INLINE void NAME(reduce)(vec *sums)
 {
 #define HALVE(count)                                 \
     UNROLL for (int i = 0; i < (count); i++)         \
@@ -65,7 +62,7 @@ static inline TARGET __attribute__((always_inline)) void NAME(reduce)(vec *sums)
 }
 
 /* 1 / (1 + 2^t), with 2^t split into a whole power and a series. NaN stays NaN. */
-static inline TARGET __attribute__((always_inline)) vec NAME(sigmoid)(vec x)
+INLINE vec NAME(sigmoid)(vec x)
 {
     const vec zero = {0}, limit = zero + 40.0f;
     vec t = x * -1.44269504f;
@@ -79,9 +76,17 @@ static inline TARGET __attribute__((always_inline)) vec NAME(sigmoid)(vec x)
 }
 #endif
 
-static TARGET void NAME(add_scaled)(float *sum, const float *row, float factor, ptrdiff_t width)
+static TARGET void NAME(copy_twice)(float *first, float *second, const float *row, ptrdiff_t width)
 {
-    for (ptrdiff_t d = 0; d < width; d += LANES) AT(sum, d) += factor * AT(row, d);
+    for (ptrdiff_t d = 0; d < width; d += LANES) AT(first, d) = AT(second, d) = AT(row, d);
+}
+
+/* result = start + (now - before). */
+static TARGET void NAME(add_change)(float *result, const float *start, const float *now,
+                                    const float *before, ptrdiff_t width)
+{
+    for (ptrdiff_t d = 0; d < width; d += LANES)
+        AT(result, d) = AT(start, d) + (AT(now, d) - AT(before, d));
 }
 
 /* bag = factor * the sum of each row times its weights, entry by entry. */
@@ -146,7 +151,11 @@ static TARGET void NAME(scatter)(const float *change, float *const *rows, const 
             UNROLL for (int j = 0; j < 4; j++) AT(row[j], d) += factor[j] * part;
         }
     }
-    for (ptrdiff_t k = 0; k < count; k++) NAME(add_scaled)(rows[k], change, factors[k], width);
+    for (ptrdiff_t k = 0; k < count; k++) {
+        float *const row = rows[k];
+        const float factor = factors[k];
+        for (ptrdiff_t d = 0; d < width; d += LANES) AT(row, d) += factor * AT(change, d);
+    }
 }
 
 /* Add what a thread's copy has learnt since `base` to the shared row, and refresh both. */
@@ -160,59 +169,85 @@ static TARGET void NAME(exchange)(float *shared, float *copy, float *base, ptrdi
     }
 }
 
-/* probabilities[i * TILE_PITCH + j] = sigmoid(inputs[i] . outputs[j]). */
-static TARGET void NAME(predict)(float *const *inputs, int input_count, float *const *outputs,
-                                 float *probabilities, const Upcoming *upcoming, ptrdiff_t width)
+INLINE void NAME(predict_pairs)(int pairs, float *const *inputs, ptrdiff_t input_count,
+                                float *const *outputs, float *probabilities, ptrdiff_t width)
 {
-    const ptrdiff_t share = upcoming->count / ((input_count + 1) / 2) + 1;
-    for (int i = 0; i < input_count; i += 2) {
-        const float *first = inputs[i], *second = inputs[i + 1 < input_count ? i + 1 : i];
-        const ptrdiff_t from = i / 2 * share;
-        const ptrdiff_t to = from + share < upcoming->count ? from + share : upcoming->count;
-        vec sums[2 * TILE_PITCH];
-        UNROLL for (int j = 0; j < 2 * TILE_PITCH; j++) sums[j] = (vec){0};
-        for (ptrdiff_t d = 0; d < width; d += LANES) {
-            vec a = AT(first, d), b = AT(second, d);
-            UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) {
-                vec output = AT(outputs[j], d);
-                IN_REGISTER(output);
-                sums[j] += a * output;
-                sums[TILE_PITCH + j] += b * output;
-            }
-            FETCH(upcoming, from, to, d);
+    const float *rows[2 * SPAN];
+    vec sums[2 * SPAN * TILE_PITCH];
+    UNROLL for (int i = 0; i < 2 * pairs; i++) {
+        rows[i] = inputs[i < input_count ? i : 0];
+        UNROLL for (int j = 0; j < TILE_PITCH; j++) sums[i * TILE_PITCH + j] = (vec){0};
+    }
+    for (ptrdiff_t d = 0; d < width; d += LANES) {
+        vec parts[2 * SPAN];
+        UNROLL for (int i = 0; i < 2 * pairs; i++) parts[i] = AT(rows[i], d);
+        UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) {
+            vec output = AT(outputs[j], d);
+            IN_REGISTER(output);
+            UNROLL for (int i = 0; i < 2 * pairs; i++)
+                sums[i * TILE_PITCH + j] += parts[i] * output;
         }
-        NAME(reduce)(sums);
+    }
+    UNROLL for (int at = 0; at < 2 * pairs * TILE_PITCH; at += 2 * TILE_PITCH) {
+        NAME(reduce)(sums + at);
         UNROLL for (int j = 0; j < 2 * TILE_PITCH / LANES; j++)
-            AT(probabilities, i * TILE_PITCH + j * LANES) = NAME(sigmoid)(sums[j]);
+            AT(probabilities, at + j * LANES) = NAME(sigmoid)(sums[at + j]);
     }
 }
 
-/* inputs += steps . outputs, and outputs += steps' . inputs, both from the old values. */
-static TARGET void NAME(update)(float *const *inputs, int input_count, float *const *outputs,
-                                const float *steps, const Upcoming *upcoming, ptrdiff_t width)
+/* probabilities[i * TILE_PITCH + j] = sigmoid(inputs[i] . outputs[j]). */
+static TARGET void NAME(predict)(float *const *inputs, ptrdiff_t input_count, float *const *outputs,
+                                 float *probabilities, ptrdiff_t width)
 {
-    const ptrdiff_t to = upcoming->count;
-    float *targets[TILE_OUTPUTS];
-    UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) targets[j] = outputs[j];
-    for (ptrdiff_t d = 0; d < width; d += LANES) {
-        vec before[TILE_OUTPUTS], change[TILE_OUTPUTS];
-        UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) {
-            before[j] = AT(targets[j], d);
-            change[j] = (vec){0};
-        }
-        for (int i = 0; i < input_count; i++) {
-            const vec input = AT(inputs[i], d);
-            vec moved = input;
-            UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) {
-                moved += steps[i * TILE_PITCH + j] * before[j];
-                change[j] += steps[i * TILE_PITCH + j] * input;
-            }
-            AT(inputs[i], d) = moved;
-        }
-        /* Read again: a row may be drawn twice in one tile. */
-        UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) AT(targets[j], d) += change[j];
-        FETCH(upcoming, 0, to, d);
+    for (ptrdiff_t left = input_count; left > 0; left -= 2 * SPAN) {
+        if (SPAN > 1 && left > 2)
+            NAME(predict_pairs)(SPAN, inputs, left, outputs, probabilities, width);
+        else
+            NAME(predict_pairs)(1, inputs, left, outputs, probabilities, width);
+        inputs += 2 * SPAN, probabilities += 2 * SPAN * TILE_PITCH;
     }
+}
+
+/* `update` on `span` vectors of each row, from `d` on. */
+INLINE void NAME(update_span)(int span, ptrdiff_t d, float *const *inputs, ptrdiff_t input_count,
+                              float *const *outputs, const float *steps, Upcoming upcoming)
+{
+    vec before[TILE_OUTPUTS][SPAN], change[TILE_OUTPUTS][SPAN];
+    if (d % 16 == 0)
+        for (ptrdiff_t k = 0; k < upcoming.count; k++)
+            UNROLL for (int s = 0; s < span; s++) FETCH(upcoming.rows[k] + d + s * LANES, 2);
+    UNROLL for (int j = 0; j < TILE_OUTPUTS; j++)
+        UNROLL for (int s = 0; s < span; s++) {
+            before[j][s] = AT(outputs[j], d + s * LANES);
+            change[j][s] = (vec){0};
+        }
+    for (ptrdiff_t i = 0; i < input_count; i++, steps += TILE_PITCH) {
+        float *const row = inputs[i] + d;
+        vec input[SPAN], moved[SPAN];
+        UNROLL for (int s = 0; s < span; s++) moved[s] = input[s] = AT(row, s * LANES);
+        UNROLL for (int j = 0; j < TILE_OUTPUTS; j++)
+            UNROLL for (int s = 0; s < span; s++) {
+                moved[s] += steps[j] * before[j][s];
+                change[j][s] += steps[j] * input[s];
+            }
+        UNROLL for (int s = 0; s < span; s++) AT(row, s * LANES) = moved[s];
+    }
+    /* Read again: a row may be drawn twice in one tile. */
+    UNROLL for (int j = 0; j < TILE_OUTPUTS; j++)
+        UNROLL for (int s = 0; s < span; s++) AT(outputs[j], d + s * LANES) += change[j][s];
+}
+
+/* inputs += steps . outputs, and outputs += steps' . inputs, both from the old values. */
+static TARGET void NAME(update)(float *const *inputs, ptrdiff_t input_count, float *const *outputs,
+                                const float *steps, Upcoming upcoming, ptrdiff_t width)
+{
+    float *targets[TILE_OUTPUTS];
+    ptrdiff_t d = 0;
+    UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) targets[j] = outputs[j];
+    for (; d + SPAN * LANES <= width; d += SPAN * LANES)
+        NAME(update_span)(SPAN, d, inputs, input_count, targets, steps, upcoming);
+    if (SPAN > 1 && d < width)
+        NAME(update_span)(1, d, inputs, input_count, targets, steps, upcoming);
 }
 
 /* The product of `query` with each word's bytes. A block holds `quads` lines, and a line four
@@ -229,22 +264,22 @@ static TARGET void NAME(scan)(const uint32_t *codes, ptrdiff_t blocks, ptrdiff_t
                 const ivec bytes = *(const ivec *)(codes + quad * SCAN_WORDS + lane);
                 UNROLL for (int j = 0; j < 4; j++)
                     sums[j] += query[4 * quad + j] * AS_FLOATS(bytes & (int32_t)(255u << 8 * j));
-                FETCH_LINE(codes + (quad + 64) * SCAN_WORDS);
+                FETCH(codes + (quad + 64) * SCAN_WORDS, 3);
             }
             LOOSE(products, lane) = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         }
 }
 
 static const Primitives NAME(primitives) = {
-    QUOTE(ISA), NAME(add_scaled), NAME(weigh), NAME(unweigh), NAME(gather), NAME(scatter),
-    NAME(exchange), NAME(predict), NAME(update), NAME(scan),
+    QUOTE(ISA), NAME(copy_twice), NAME(add_change), NAME(weigh), NAME(unweigh), NAME(gather),
+    NAME(scatter), NAME(exchange), NAME(predict), NAME(update), NAME(scan),
 };
 
 #undef AS_FLOATS
 #undef AT
 #undef EVERY_OTHER
 #undef FETCH
-#undef FETCH_LINE
+#undef INLINE
 #undef IN_REGISTER
 #undef ISA
 #undef ivec
@@ -253,6 +288,7 @@ static const Primitives NAME(primitives) = {
 #undef loose
 #undef NAME
 #undef PICK
+#undef SPAN
 #undef TARGET
 #undef UNROLL
 #undef vec
