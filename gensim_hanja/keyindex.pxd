@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
 
@@ -25,6 +26,7 @@ cdef extern from *:
     void prefetch(const void* address) noexcept nogil
 
 
+@cython.final
 cdef class KeyIndex:
     cdef object key_array, slot_array
     cdef const uint64_t[::1] key_view
@@ -36,3 +38,7 @@ cdef class KeyIndex:
     cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil
     cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil
     cdef reserve(self, Py_ssize_t capacity)
+
+    cdef inline int32_t held_at(self, Py_ssize_t slot) noexcept nogil:
+        """-1 for an empty slot, or one that a bad file points out of range."""
+        return self.slots[slot] if <size_t>self.slots[slot] < <size_t>self.size else -1

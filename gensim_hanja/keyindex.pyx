@@ -1,12 +1,14 @@
 """A hash table that numbers 64-bit keys, held in two arrays so that it can be mapped."""
 
 cimport cython
+from libc.string cimport memset
 
 import numpy as np
 
 cdef enum:
     EMPTY = -1
-    GROUP = 64  # Keys whose cache misses are overlapped.
+    GROUP = 128  # Keys whose cache misses are overlapped.
+    FETCHED_SLOTS = 24
     MAX_KEYS = 1 << 30
 
 
@@ -75,37 +77,42 @@ cdef class KeyIndex:
 
     cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
         cdef Py_ssize_t first = 0
+        if not self.size:
+            memset(ids, EMPTY, count * sizeof(int32_t))
+            return
         while first < count:
             self.find_group(keys + first, min(GROUP, count - first), ids + first)
             first += GROUP
 
     cdef void find_group(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
-        """Probe for all keys in rounds, so that no cache miss waits for another."""
-        cdef Py_ssize_t mask = self.slots.shape[0] - 1, pending = count, probed, at, k, step
+        """Try each key's first slot, then the later ones, so that no miss waits for another."""
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1, pending = 0, at, k, step
         cdef Py_ssize_t waiting[GROUP]
         cdef Py_ssize_t homes[GROUP]
         cdef int32_t held
-        cdef const uint64_t* first_key = &self.key_view[0] if self.size else NULL
         for at in range(count):
-            waiting[at], homes[at] = at, scramble(keys[at]) & mask
+            homes[at] = scramble(keys[at]) & mask
             prefetch(&self.slots[homes[at]])
-        for step in range(mask + 1):  # Only a table from a bad file has no empty slot.
-            probed, pending = pending, 0
-            for k in range(probed):
-                at = waiting[k]
-                held = self.slots[(homes[at] + step) & mask]
-                ids[at] = held = held if <size_t>held < <size_t>self.size else EMPTY
-                prefetch(first_key + held)
-                waiting[pending] = at
-                pending += held != EMPTY
-            probed, pending = pending, 0
-            for k in range(probed):
-                waiting[pending] = at = waiting[k]
-                pending += self.key_view[ids[at]] != keys[at]
-            if not pending:
-                return
+        for at in range(count):
+            ids[at] = held = self.held_at(homes[at])
+            prefetch(&self.key_view[max(held, 0)])
+        for at in range(count):
+            waiting[pending] = at
+            pending += (ids[at] != EMPTY) & (self.key_view[max(ids[at], 0)] != keys[at])
         for k in range(pending):
-            ids[waiting[k]] = EMPTY
+            for step in range(1, FETCHED_SLOTS):
+                held = self.held_at((homes[waiting[k]] + step) & mask)
+                if held == EMPTY:
+                    break
+                prefetch(&self.key_view[held])
+        for k in range(pending):
+            at = waiting[k]
+            ids[at] = EMPTY
+            for step in range(1, mask + 1):  # Only a table from a bad file has no empty slot.
+                held = self.held_at((homes[at] + step) & mask)
+                if held == EMPTY or self.key_view[held] == keys[at]:
+                    ids[at] = held
+                    break
 
     cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil:
         """The slot that holds `key` or would take it."""

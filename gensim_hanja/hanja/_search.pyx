@@ -5,6 +5,8 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport INT32_MAX, INT64_MAX
 
+from gensim_hanja.keyindex cimport prefetch
+
 import numpy as np
 
 cdef extern from "Python.h":
@@ -16,6 +18,7 @@ cdef enum:
     KOREAN = 2
     MOST_RIVALS = 256  # Edges that may precede one place; real lexicons have a few dozen.
     LONGEST_TEXT = 10_000_000
+    FETCHED_AHEAD = 6  # Characters.
 
 MAX_LENGTH = LONGEST_TEXT
 
@@ -131,10 +134,14 @@ cdef class Search:
     cdef Lattice analyse(self, str text, int32_t boundary):
         """Lay out every entry that occurs in the text, and find the best path through them."""
         cdef Lattice lattice = Lattice.__new__(Lattice, text)
-        cdef int32_t start, first
+        cdef int32_t start, first, ahead
         cdef Py_UCS4 character
         lattice.add(-1, 0, NO_ENTRY, boundary, 0)
+        for start in range(min(lattice.length, FETCHED_AHEAD)):
+            self.trie.expect(lattice.text[start], lattice.text[start + 1])
         for start in range(lattice.length):
+            ahead = min(start + FETCHED_AHEAD, lattice.length - 1)
+            self.trie.expect(lattice.text[ahead], lattice.text[ahead + 1])
             character = lattice.text[start]
             if character.isspace() or character == "_":
                 lattice.ending_at[start + 1] = lattice.ending_at[start]
@@ -176,11 +183,12 @@ cdef class Search:
         cdef int32_t entry, cost, word_class = -1
         if node == 0:
             return 0
-        for entry in range(self.trie.entries[node, 0], self.trie.entries[node, 1]):
+        for entry in range(self.trie.nodes[node].first_entry, self.trie.nodes[node].stop_entry):
             if not written:
                 if self.classes[entry] != word_class:  # A class's cheapest reading comes first.
                     word_class = self.classes[entry]
                     lattice.add(start, end, entry, word_class, self.costs[entry])
+                    prefetch(&self.trie.offsets[entry])
             elif end - start > 1:
                 cost = self._written_cost(lattice.text + start, entry)
                 if cost >= 0:

@@ -4,13 +4,14 @@ cimport cython
 
 import numpy as np
 
-cdef enum:
-    DEPTHS = 258  # An entry has at most 255 characters; the root and a sentinel take two more.
+cdef object NODE = np.dtype(
+    [("parent", "i4"), ("first", "i4"), ("stop", "i4"), ("label", "u2"), ("marks", "u2")]
+)
 
 
 @cython.final
 cdef class Trie:
-    """Nodes are numbered level by level, which makes each node's children a sorted range.
+    """A node's place is a hash of its parent and label, so a step costs one cache miss.
 
     The arrays are those of `gensim_hanja.hanja.lexicon.Lexicon`, already checked.
     """
@@ -19,32 +20,25 @@ cdef class Trie:
         self.symbols, self.spellings, self.lengths = symbols, spellings, lengths
         self.offsets = np.cumsum(lengths, dtype=np.int32) - lengths
 
-        cdef Py_ssize_t entry, depth
+        cdef Py_ssize_t entry, depth, node_count = 0
         cdef uint8_t[::1] shared = np.empty(len(lengths), np.uint8)
-        cdef int32_t[::1] next_node = np.zeros(DEPTHS, np.int32)
-        next_node[1] = 1
         for entry in range(shared.shape[0]):
             shared[entry] = self._shared_prefix(entry)
-            for depth in range(shared[entry] + 1, self.lengths[entry] + 1):
-                next_node[depth + 1] += 1
-        for depth in range(1, DEPTHS):
-            next_node[depth] += next_node[depth - 1]
+            node_count += self.lengths[entry] - shared[entry]
+        self.places = node_count * 5 // 3 + 1
+        self.nodes = np.zeros(FIRST_HASHED + self.places, NODE)
 
-        cdef int32_t node = 0, node_count = next_node[DEPTHS - 1]
-        self.first_level = np.zeros(0x10000, np.int32)
-        self.labels = np.zeros(node_count, np.uint16)
-        self.children = np.full(node_count + 1, node_count, np.int32)
-        self.entries = np.zeros((node_count, 2), np.int32)
+        cdef int32_t path[256]  # An entry has at most 255 characters.
+        cdef int32_t parent, node = 0
+        cdef uint32_t label
+        path[0] = 0
         for entry in range(shared.shape[0]):
-            for depth in range(shared[entry] + 1, self.lengths[entry] + 1):
-                node = next_node[depth]
-                next_node[depth] += 1
-                self.labels[node] = self.character(entry, depth - 1)
-                self.children[node] = next_node[depth + 1]
-                self.entries[node, 0] = self.entries[node, 1] = entry
-                if depth == 1:
-                    self.first_level[self.labels[node]] = node
-            self.entries[node, 1] = entry + 1
+            for depth in range(shared[entry], self.lengths[entry]):
+                parent, label = path[depth], self.character(entry, depth)
+                path[depth + 1] = node = self.place_of(parent, label) if parent else label + 1
+                self.nodes[node] = Node(parent, entry, entry, label, 0)
+                self.nodes[parent].child_marks |= 1 << label % 16
+            self.nodes[node].stop_entry = entry + 1
 
     cdef Py_ssize_t _shared_prefix(self, Py_ssize_t entry) except -1:
         """How many characters an entry shares with the one before it."""

@@ -1,16 +1,18 @@
 """Add up weighted rows: how every word, known or not, gets its vector outside training."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
 
 from gensim_hanja.isa cimport Primitives, primitives
 from gensim_hanja.keyindex cimport KeyIndex, prefetch
-from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams
+from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams, grown
 
 from unicodedata import normalize
 
 import numpy as np
+
+from gensim_hanja.rows import resized
 
 cdef extern from "Python.h":
     enum:
@@ -75,10 +77,14 @@ cdef class Batch:
     cdef float* weights
     cdef float* centred
     cdef int32_t* ids
+    cdef Py_ssize_t capacity  # In bytes.
     cdef bint lacks_rows
 
-    def __cinit__(self, extractor, list words, Py_ssize_t size):
+    def __cinit__(self, extractor):
         self.ngrams = Ngrams.__new__(Ngrams, extractor)
+
+    cdef int fill(self, list words, Py_ssize_t size) except -1:
+        self.ngrams.clear()
         for word in words:
             if not isinstance(word, str):
                 raise KeyError(f"Key {word!r} not present")
@@ -86,9 +92,9 @@ cdef class Batch:
                 raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
             self.ngrams.add(normalize("NFC", word))
         cdef Py_ssize_t places = len(self.ngrams.ends) + 1, count = self.ngrams.count + places, at
-        self.starts = <Py_ssize_t*>PyMem_Malloc(8 * places + 16 * count + 4 * size)
-        if self.starts == NULL:
-            raise MemoryError()
+        cdef Py_ssize_t needed = 8 * places + 16 * count + 4 * size
+        if needed > self.capacity:
+            self.starts, self.capacity = <Py_ssize_t*>grown(self.starts, needed), needed
         self.rows = <float**>(self.starts + places)
         self.weights = <float*>(self.rows + count)
         self.ids = <int32_t*>(self.weights + count)
@@ -96,6 +102,7 @@ cdef class Batch:
         self.starts[0] = 0
         for at in range(1, places):
             self.starts[at] = self.ngrams.ends[at - 1]
+        return 0
 
     def __dealloc__(self):
         PyMem_Free(self.starts)
@@ -115,11 +122,12 @@ cdef class Composer:
 
     cdef tuple sources
     cdef object extractor
+    cdef Batch spare  # Spares `vector` its allocations.
     cdef KeyIndex index
     cdef const int32_t[::1] row_of
     cdef const float[:, :] table
     cdef const float[::1] mean
-    cdef const float[:, ::1] matrix
+    cdef const float[:, :] matrix
     cdef uintptr_t[::1] matrix_rows
     cdef float level_weights[4]
     cdef float divisor_weights[4]
@@ -136,7 +144,7 @@ cdef class Composer:
         self.mean = None
         if wv.transform:
             self.mean = np.reshape(wv.transform.mean, self.size)
-            self.matrix = np.reshape(wv.transform.matrix, (self.size, self.size))
+            self.matrix = resized(np.reshape(wv.transform.matrix, (self.size, self.size)), self.size)
             self.matrix_rows = empty(self.size, np.uintp)
             for d in range(self.size):
                 self.matrix_rows[d] = <uintptr_t>&self.matrix[d, 0]
@@ -153,8 +161,9 @@ cdef class Composer:
         """Write the words' vectors; if `raw`, without the post-processing."""
         if len(words) != vectors.shape[0] or vectors.shape[1] != self.size:
             raise ValueError("the words and the array do not fit together")
-        cdef Batch batch = Batch.__new__(Batch, self.extractor, words, self.size)
+        cdef Batch batch = Batch.__new__(Batch, self.extractor)
         cdef Py_ssize_t first = 0, count = len(words)
+        batch.fill(words, self.size)
         with nogil:
             while first < count:
                 self.compose(batch, first, min(first + OVERLAPPED, count), &vectors[0, 0], raw)
@@ -163,13 +172,16 @@ cdef class Composer:
 
     def vector(self, word):
         """One word's vector, without the cost of a memoryview."""
-        cdef Batch batch = Batch.__new__(Batch, self.extractor, [word], self.size)
+        cdef Batch batch = self.spare or Batch.__new__(Batch, self.extractor)
         cdef Py_buffer result
+        self.spare = None  # Another thread may run while the word is read.
+        batch.fill([word], self.size)
         vector = empty(self.size, FLOAT)
         PyObject_GetBuffer(vector, &result, PyBUF_WRITABLE)
         self.compose(batch, 0, 1, <float*>result.buf, False)
         PyBuffer_Release(&result)
         batch.check()
+        self.spare = batch
         return vector
 
     cdef void compose(
@@ -219,4 +231,4 @@ cdef class Composer:
 
 cdef inline tuple sources_of(wv):
     table = wv.table
-    return wv.extractor, table, table.rows, wv.vectors_ngrams, wv.transform
+    return wv.extractor, wv.extractor.glosses, table, table.rows, wv.vectors_ngrams, wv.transform

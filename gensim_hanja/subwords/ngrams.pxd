@@ -1,7 +1,15 @@
+from cpython.mem cimport PyMem_Realloc
 from libc.stdint cimport uint32_t, uint64_t
 
 cdef enum:
     SHIFT = 62
+
+
+cdef inline void* grown(void* block, Py_ssize_t size) except NULL:
+    block = PyMem_Realloc(block, size)
+    if block == NULL:
+        raise MemoryError()
+    return block
 
 
 cdef class Ngrams:
@@ -16,6 +24,7 @@ cdef class Ngrams:
     cdef object find_runs
     cdef readonly list spellings
 
+    cdef void clear(self)
     cdef int add(self, word) except -1
     cpdef tuple spelling_and_runs(self, word)
     cdef int cut(self, str word, int level) except -1

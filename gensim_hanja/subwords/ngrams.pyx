@@ -4,7 +4,8 @@ A key's top two bits are its level, so the levels never share an n-gram.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.buffer cimport PyBuffer_FillInfo
+from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int8_t, uint32_t, uint64_t
 
 from gensim_hanja.keyindex cimport extend_hash, scramble
@@ -41,13 +42,6 @@ cdef inline uint32_t extend_gensim_hash(uint32_t state, uint32_t character) noex
     return state
 
 
-cdef void* grown(void* block, Py_ssize_t size) except NULL:
-    block = PyMem_Realloc(block, size)
-    if block == NULL:
-        raise MemoryError()
-    return block
-
-
 @cython.final
 cdef class Ngrams:
     """The n-grams of a list of words, in order.
@@ -76,16 +70,22 @@ cdef class Ngrams:
         PyMem_Free(self.key_buffer)
         PyMem_Free(self.text)
 
+    def __getbuffer__(self, Py_buffer* view, int flags):
+        PyBuffer_FillInfo(view, self, self.key_buffer, self.count * sizeof(uint64_t), True, flags)
+
     @property
     def keys(self):
-        if not self.count:
-            return np.empty(0, np.uint64)
-        return np.array(<uint64_t[: self.count]>self.key_buffer)
+        """Read-only."""
+        return np.frombuffer(self, np.uint64) if self.count else np.empty(0, np.uint64)
 
     @property
     def starts(self):
         """Word i has `keys[starts[i]:starts[i + 1]]`."""
         return np.array([0, *self.ends], np.int64)
+
+    cdef void clear(self):
+        self.count = 0
+        del self.ends[:]
 
     cdef int add(self, word) except -1:
         spelling, runs = self.spelling_and_runs(word)
