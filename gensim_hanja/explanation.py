@@ -33,9 +33,9 @@ def explain(wv: "HanjaKeyedVectors", word: str, other: str | None = None) -> lis
     parts = np.array(wv.vectors_ngrams[rows[seen]], np.float32)
     if wv.transform:
         wv.transform.apply(parts)
-    divisor = is_known + wv.table.divisor_weights[levels].sum() or 1
+    weights, _ = wv.table.shares(ngrams.keys, ngrams.starts, is_known)
     shares = np.zeros(len(rows))
-    shares[seen] = parts @ direction * wv.table.weights[levels[seen]] / divisor
+    shares[seen] = parts @ direction * weights[seen]
 
     totals: defaultdict[tuple[str, str, bool], float] = defaultdict(float)
     if is_known:

@@ -23,6 +23,7 @@ from gensim_hanja.text.batches import Sentences
 from gensim_hanja.training import plan, postprocessing
 from gensim_hanja.training.building import VocabularyBuilder
 from gensim_hanja.training.counting import TrimRule
+from gensim_hanja.training.huffman import paths_of
 from gensim_hanja.training.scoring import sentence_score
 from gensim_hanja.training.session import Session
 from gensim_hanja.training.source import Source
@@ -259,7 +260,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         """Each sentence's log probability, over its known words. The model needs `hs=1`."""
         if not len(self.wv) or not self.hs:
             raise RuntimeError("score needs a model trained with hs=1")
-        paths, scores = plan.huffman_paths(self), []
+        paths, scores = paths_of(self.wv), []
         for sentence in islice(sentences, total_sentences):
             words = [index for index in map(self.wv.training_index, sentence) if index >= 0]
             scores.append(

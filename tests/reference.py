@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 from scipy.special import expit
 
-from gensim_hanja.training.plan import huffman_paths, negative_weights
+from gensim_hanja.training.huffman import paths_of
+from gensim_hanja.training.plan import negative_weights
 from gensim_hanja.training.sampling import alias_table
 
 MASK = 2**64 - 1
@@ -84,7 +85,7 @@ class Reference:
         """Train `inputs` in place, against six outputs at a time."""
         targets = {}
         if self.model.hs:
-            starts, nodes, codes = huffman_paths(self.model)
+            starts, nodes, codes = paths_of(self.model.wv)
             path = slice(starts[word], starts[word + 1])
             targets["syn1"] = list(zip(nodes[path], 1 - codes[path], strict=True))
         if self.model.negative:

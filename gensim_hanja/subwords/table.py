@@ -8,17 +8,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from gensim_hanja.keyindex import KeyIndex
 from gensim_hanja.rows import Floats
 from gensim_hanja.subwords.ngrams import LEVEL_SHIFT, Ngrams
+from gensim_hanja.threads import in_parts
 
 NEW = -1
 # Changes reach a row some positions late. A row that thousands of words push at full strength
 # would swing, so its step shrinks with the square root of their number beyond this.
 _FULL_STEP_WORDS = 20
+_WORDS_AT_ONCE = 2048
 
 
 class Terms(NamedTuple):
@@ -92,28 +94,53 @@ class NgramTable:
         ids = self.index.find(keys)
         return np.where(ids < 0, ids, self.rows[ids]) if len(self.rows) else ids
 
+    def shares(
+        self, keys: NDArray[np.uint64], starts: NDArray[np.int64], has_own_row: ArrayLike
+    ) -> tuple[Floats, Floats]:
+        """How much each n-gram counts in its word, and how much a word's own row would."""
+        levels = levels_of(keys)
+        divisors = segment_sums(self.divisor_weights[levels], starts) + np.asarray(has_own_row)
+        own_shares = np.reciprocal(np.where(divisors, divisors, np.float32(1)))
+        return self.weights[levels] * np.repeat(own_shares, np.diff(starts)), own_shares
+
     def terms(self, ngrams: Ngrams) -> Terms:
         """How vocabulary words are composed, with each word's repeated rows merged."""
         keys, starts = ngrams.keys, ngrams.starts
-        rows, levels = self.rows_of(keys), levels_of(keys)
-        del keys
-        own_weights = np.reciprocal(1 + segment_sums(self.divisor_weights[levels], starts))
-        # Complex numbers carry the weight and the number of members through one merge.
-        values = np.empty(len(rows), np.complex64)
-        values.real = self.weights[levels] * np.repeat(own_weights, np.diff(starts))
-        values.imag = 1
         members = np.bincount(self.rows, minlength=1).astype(np.float32)
-        merged = sparse.csr_array((values, rows, starts), (len(starts) - 1, len(members)))
+
+        def merge(words: slice) -> tuple[sparse.csr_array, Floats]:
+            bounds = starts[words.start : words.stop + 1]
+            return self._merged(keys[bounds[0] : bounds[-1]], bounds - bounds[0], len(members))
+
+        parts = in_parts(merge, len(starts) - 1, _WORDS_AT_ONCE, threads=4) or [merge(slice(0, 0))]
+        rows = np.concatenate([merged.indices for merged, _ in parts], dtype=np.int32)
+        sharers = np.bincount(rows, minlength=len(members)).clip(_FULL_STEP_WORDS)
+        shares = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32) / np.maximum(members, 1)
+        lengths, *factors = map(
+            np.concatenate, zip(*(_factors(*part, shares) for part in parts), strict=True)
+        )
+        return Terms(np.append(0, lengths.cumsum(dtype=np.int64)), rows, *factors)
+
+    def _merged(
+        self, keys: NDArray[np.uint64], starts: NDArray[np.int64], row_count: int
+    ) -> tuple[sparse.csr_array, Floats]:
+        """Words by rows, with a weight + 1j * a number of members; and the own rows' weights."""
+        values = np.full(len(keys), 1j, np.complex64)
+        values.real, own_weights = self.shares(keys, starts, True)
+        merged = sparse.csr_array(
+            (values, self.rows_of(keys), starts), (len(starts) - 1, row_count)
+        )
         merged.sum_duplicates()
-        starts, weights = merged.indptr.astype(np.int64), merged.data.real.copy()
-        sharers = np.bincount(merged.indices, minlength=len(members)).clip(_FULL_STEP_WORDS)
-        damping = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32)
-        steps = merged.data.imag * (damping / np.maximum(members, 1))[merged.indices]
-        # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
-        own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, starts)).clip(1))
-        steps *= np.repeat(own_steps, np.diff(starts))
-        rows = merged.indices.astype(np.int32)
-        return Terms(starts, rows, weights, steps, own_weights, own_steps)
+        return merged, own_weights
+
+
+def _factors(merged: sparse.csr_array, own_weights: Floats, shares: Floats) -> tuple[NDArray, ...]:
+    """Each word's number of rows, then the last four fields of `Terms`."""
+    weights, steps = merged.data.real, merged.data.imag * shares[merged.indices]
+    # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
+    own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, merged.indptr)).clip(1))
+    lengths = np.diff(merged.indptr)
+    return lengths, weights, steps * np.repeat(own_steps, lengths), own_weights, own_steps
 
 
 def levels_of(keys: NDArray[np.uint64]) -> NDArray[np.uint8]:

@@ -11,7 +11,6 @@ from scipy import sparse
 
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
 from gensim_hanja.rows import Floats
-from gensim_hanja.subwords.table import levels_of, segment_sums
 from gensim_hanja.tasks.ragged import Ragged
 
 
@@ -45,33 +44,33 @@ def row_shares(wv: KeyedVectors, words: Sequence[str]) -> sparse.csr_array:
     """How much each row counts in each word: the vocabulary's rows, then the n-grams'."""
     indices = indices_of(wv, words)
     is_known = indices >= 0
-    rows, weights, divisors = _ngram_rows(wv, words)
-    divisors = divisors + is_known
-    divisors[divisors == 0] = 1
+    rows, ngram_shares, own_shares = _ngram_rows(wv, words, is_known)
     owners = np.repeat(np.arange(len(words)), rows.lengths)
     is_stored = rows.values >= 0
     owners = np.concatenate([np.flatnonzero(is_known), owners[is_stored]])
     columns = np.concatenate([indices[is_known], len(wv) + rows.values[is_stored]])
-    shares = np.concatenate([np.ones(is_known.sum()), weights[is_stored]]) / divisors[owners]
+    shares = np.concatenate([own_shares[is_known], ngram_shares[is_stored]])
     width = len(wv) + len(getattr(wv, "vectors_ngrams", ()))
-    return sparse.csr_array((shares.astype(np.float32), (owners, columns)), (len(words), width))
+    return sparse.csr_array((shares, (owners, columns)), (len(words), width))
 
 
 def checksum(wv: KeyedVectors | None) -> int:
     return 0 if wv is None else zlib.crc32(np.ascontiguousarray(wv.vectors).data)
 
 
-def _ngram_rows(wv: KeyedVectors, words: Sequence[str]) -> tuple[Ragged, Floats, np.ndarray]:
-    """The rows of the words' n-grams (-1 for none), their weights, and each word's divisor."""
+def _ngram_rows(
+    wv: KeyedVectors, words: Sequence[str], is_known: np.ndarray
+) -> tuple[Ragged, Floats, Floats]:
+    """The rows of the words' n-grams (-1 for none), their shares, and those of the own rows."""
     if isinstance(wv, HanjaKeyedVectors):
         ngrams = wv.extractor.ngrams(map(wv.spelling_of, words))
-        levels, starts = levels_of(ngrams.keys), ngrams.starts
-        divisors = segment_sums(wv.table.divisor_weights[levels], starts)
-        return Ragged(wv.table.rows_of(ngrams.keys), starts), wv.table.weights[levels], divisors
+        rows = Ragged(wv.table.rows_of(ngrams.keys), ngrams.starts)
+        return rows, *wv.table.shares(ngrams.keys, rows.starts, is_known)
     has_ngrams = isinstance(wv, FastTextKeyedVectors) and wv.bucket
     hashes: list[list[int]] = [
         ft_ngram_hashes(word, wv.min_n, wv.max_n, wv.bucket) if has_ngrams else [] for word in words
     ]
     values = np.array([row for rows in hashes for row in rows], np.int64)
     rows = Ragged.of_lengths(values, [len(rows) for rows in hashes])
-    return rows, np.ones(len(values), np.float32), rows.lengths
+    shares = np.reciprocal((rows.lengths + is_known).clip(1), dtype=np.float32)
+    return rows, np.repeat(shares, rows.lengths), shares

@@ -7,6 +7,9 @@ SENTENCE_END_HASH: int
 MAX_TOKEN_LENGTH: int
 
 def hash_tokens(tokens: Iterable[str]) -> NDArray[np.uint64]: ...
+def count_tokens(
+    hashes: NDArray[np.uint64], ids: NDArray[np.int32], counts: NDArray[np.int64], floor: int
+) -> NDArray[np.int64]: ...
 
 class SentenceBatch:
     hashes: NDArray[np.uint64]

@@ -6,7 +6,7 @@ stand for another spelling (it has a bracket, or NFC might change it) or is over
 
 cimport cython
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from gensim_hanja.keyindex cimport extend_hash, scramble
 
@@ -72,6 +72,23 @@ cdef inline uint64_t hash_token(object token) except END_HASH:
 
 def hash_tokens(tokens):
     return np.array([hash_token(token) for token in tokens], np.uint64)
+
+
+def count_tokens(
+    const uint64_t[::1] hashes, const int32_t[::1] ids, int64_t[::1] counts, int64_t floor
+):
+    """Add 1 to each of `counts[ids]`; return where one reaches `floor`, or 1 if it is irregular."""
+    if len(ids) != len(hashes) or np.asarray(ids).view(np.uint32).max(initial=0) >= len(counts):
+        raise ValueError("the hashes, their numbers and the counts do not fit together")
+    positions = np.empty(ids.shape[0], np.int64)
+    cdef int64_t[::1] reached = positions
+    cdef Py_ssize_t at, found = 0
+    with nogil:
+        for at in range(ids.shape[0]):
+            counts[ids[at]] += 1
+            reached[found] = at
+            found += counts[ids[at]] == (1 if hashes[at] & 1 else floor)
+    return positions[:found]
 
 
 @cython.final

@@ -20,6 +20,7 @@ from gensim_hanja.subwords.chinese import chinese_start
 from gensim_hanja.text.batches import Sentences
 from gensim_hanja.training.counting import TokenCounter, TrimRule
 from gensim_hanja.training.families import Families
+from gensim_hanja.training.huffman import assign_paths
 from gensim_hanja.training.plan import negative_weights
 from gensim_hanja.training.source import Source
 from gensim_hanja.training.vocabulary import add_words, select_words
@@ -120,6 +121,9 @@ class VocabularyBuilder(FastText):
         if self.negative:
             self.make_cum_table()
         return selection.report()
+
+    def create_binary_tree(self) -> None:
+        assign_paths(self.wv)
 
     def make_cum_table(self, domain: int = 2**31 - 1) -> None:
         """Kept for code that reads it: the loop draws its negatives from an alias table."""

@@ -1,6 +1,7 @@
 """Count a corpus's tokens by their hashes, making strings only of those that may be kept."""
 
 import logging
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -9,7 +10,7 @@ from gensim.utils import keep_vocab_item
 from gensim_hanja.keyindex import KeyIndex
 from gensim_hanja.subwords.features import nfc, plain_form
 from gensim_hanja.text.batches import Batch
-from gensim_hanja.text.tokens import SENTENCE_END_HASH, hash_tokens
+from gensim_hanja.text.tokens import SENTENCE_END_HASH, count_tokens, hash_tokens
 
 logger = logging.getLogger(__name__)
 TrimRule = Callable[[str, int, int], int]
@@ -20,11 +21,14 @@ class TokenCounter:
 
     def __init__(self, floor: int, max_types: int | None, trim_rule: TrimRule | None) -> None:
         self.words = self.sentences = 0
-        self._floor, self._max_types, self._trim_rule = max(floor, 1), max_types, trim_rule
+        self._floor, self._max_types, self._trim_rule = (
+            max(math.ceil(floor), 1),
+            max_types,
+            trim_rule,
+        )
         self._index = KeyIndex()
         self._counts = np.zeros(0, np.int64)
         self._spellings: dict[int, str] = {}
-        self._spelled = np.zeros(0, bool)
         self._prune_below = 1
 
     def __len__(self) -> int:
@@ -36,16 +40,10 @@ class TokenCounter:
         self.words += len(hashes)
         self.sentences += len(batch.hashes) - len(hashes)
         ids = self._index.add(hashes)
-        if len(self) > len(self._counts):
-            self._counts = np.pad(self._counts, (0, 2 * len(self) - len(self._counts)))
-            self._spelled = np.pad(self._spelled, (0, 2 * len(self) - len(self._spelled)))
-        np.add.at(self._counts, ids, 1)
-        wanted = (self._counts[ids] >= self._floor) | (hashes & np.uint64(1)).astype(bool)
-        new = np.flatnonzero(wanted & ~self._spelled[ids])
-        new_ids, first = np.unique(ids[new], return_index=True)
-        self._spelled[new_ids] = True
-        spellings = batch.tokens(positions[new[first]])
-        self._spellings.update(zip(new_ids.tolist(), spellings, strict=True))
+        if len(self) >= len(self._counts):
+            self._counts = np.pad(self._counts, (0, len(self) + 1))
+        new = count_tokens(hashes, ids, self._counts, self._floor)
+        self._spellings.update(zip(ids[new].tolist(), batch.tokens(positions[new]), strict=True))
         if self._max_types and len(self) > self._max_types:
             self._prune(self._max_types)
 
@@ -75,6 +73,6 @@ class TokenCounter:
         self._spellings = {
             new_ids[old]: token for old, token in self._spellings.items() if keep[old]
         }
-        self._counts, self._spelled = counts[keep], self._spelled[: len(keep)][keep]
+        self._counts = counts[keep]
         kept, self._index = self._index.keys[keep], KeyIndex()
         self._index.add(kept)

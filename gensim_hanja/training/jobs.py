@@ -22,9 +22,10 @@ class WordIndexer:
         self._tokens = KeyIndex()
         self._words = np.array([UNKNOWN], np.int32)  # The last entry answers for -1.
         self._learn(np.array([SENTENCE_END_HASH], np.uint64), [SENTENCE_END])
-        known = {key: index for key, index in wv.key_to_index.items() if isinstance(key, str)}
-        known |= {plain: wv.get_index(plain) for plain in wv.homographs()}
-        self._learn(hash_tokens(known), list(known.values()))
+        words = [key for key in wv.key_to_index if isinstance(key, str)]
+        indices = [index for key, index in wv.key_to_index.items() if isinstance(key, str)]
+        self._learn(hash_tokens(words), indices)
+        self._learn(hash_tokens(wv.homographs()), list(map(wv.get_index, wv.homographs())))
 
     def __call__(self, batch: Batch) -> Job:
         ids = self._tokens.find(batch.hashes)

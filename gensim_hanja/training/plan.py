@@ -12,6 +12,7 @@ from gensim_hanja.rows import Floats, resized
 from gensim_hanja.subwords.table import Terms
 from gensim_hanja.threads import processors
 from gensim_hanja.training.caching import cache_periods, row_totals, slowed_by_cache
+from gensim_hanja.training.huffman import paths_of
 from gensim_hanja.training.sampling import alias_table
 
 MAX_WINDOW, MAX_NEGATIVE = 1_000_000, 10_000
@@ -21,8 +22,9 @@ MAX_WINDOW, MAX_NEGATIVE = 1_000_000, 10_000
 _LARGE_EPOCH = 200_000
 # The positions that share a negative: fetching its row costs more than training on it.
 NEGATIVE_REUSE = 4
-# Copies of rows, and the updates that all threads together may hold back from each.
-_BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS, _UPDATES_HELD = 1500, 256, 64
+# The rows that each thread copies: more threads collide on more of them.
+_BUSY_NGRAM_ROWS_A_THREAD, _MOST_BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS = 200, 1500, 256
+_UPDATES_HELD = 64  # Back from a copied row, by all threads together.
 
 
 def check_settings(model: FastText) -> None:
@@ -93,12 +95,13 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
     none = busy_ngrams = busy_nodes = np.empty(0, np.intp)
     if is_large and threads > 1:
         row_uses = row_totals(terms, uses / periods)
-        busy_ngrams = np.argsort(-row_uses)[: min(_BUSY_NGRAM_ROWS, len(wv.vectors_ngrams))]
+        most = min(_BUSY_NGRAM_ROWS_A_THREAD * threads, _MOST_BUSY_NGRAM_ROWS)
+        busy_ngrams = np.argsort(-row_uses)[: min(most, len(wv.vectors_ngrams))]
         busy_nodes = np.arange(len(wv) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
     terms = _with_locks(slowed_by_cache(terms, uses, periods), wv)
     paths = None
     if model.hs:
-        starts, nodes, codes = huffman_paths(model)
+        starts, nodes, codes = paths_of(wv)
         paths = starts, _places(nodes, busy_nodes, len(model.syn1)), codes
     positions, busy_positions = _position_rows(model), np.arange(2 * model.window + 1)
     period = max(_UPDATES_HELD // threads, 2)
@@ -133,19 +136,6 @@ def make_workers(model: FastText, epoch_words: int, isa: str | None = None) -> l
 def negative_weights(model: FastText) -> NDArray[np.float64]:
     logs = np.log(np.maximum(model.wv.expandos["count"], 1)) * model.ns_exponent
     return np.exp(logs - logs.max())
-
-
-def huffman_paths(
-    model: FastText,
-) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.uint8]]:
-    """Each word's way down gensim's tree, as (starts, nodes, codes)."""
-    wv = model.wv
-    codes = wv.expandos.get("code")
-    if codes is None or not isinstance(codes[-1], np.ndarray):  # Not built, or words were added.
-        model.create_binary_tree()
-    nodes, codes = wv.expandos["point"], wv.expandos["code"]
-    starts = np.cumsum([0, *map(len, codes)], dtype=np.int64)
-    return starts, np.concatenate(nodes).astype(np.int32), np.concatenate(codes).astype(np.uint8)
 
 
 def _position_rows(model: FastText) -> Floats | None:

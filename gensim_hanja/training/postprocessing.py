@@ -24,10 +24,11 @@ _FITTED_WORDS = 50_000
 
 def finish(model: FastText) -> None:
     wv = model.wv
-    return_freed_memory()
     is_toy = (
         wv.transform is None and max(model.corpus_total_words or 0, _counted(wv)) < SMALLEST_CORPUS
     )
+    if not is_toy:
+        return_freed_memory()
     if not model.postprocess or is_toy or is_locked(model):
         wv.adjust_vectors()
         return

@@ -2,16 +2,14 @@
 
 import numpy as np
 from gensim.models import FastText
-from numpy.typing import NDArray
 from scipy.special import log_expit
 
 from gensim_hanja.rows import Floats
+from gensim_hanja.training.huffman import Paths
 
 
-def sentence_score(
-    model: FastText, words: list[int], vectors: Floats, paths: tuple[NDArray, NDArray, NDArray]
-) -> float:
-    """`vectors` holds the input vector of each of `words`; `paths` is from `huffman_paths`."""
+def sentence_score(model: FastText, words: list[int], vectors: Floats, paths: Paths) -> float:
+    """`vectors` holds the input vector of each of `words`."""
     starts, nodes, codes = paths
     total = 0.0
     for centre, word in enumerate(words):

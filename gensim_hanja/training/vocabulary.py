@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ class Selection(NamedTuple):
     counts: dict[str, int]
     """Of every key that the corpus has, kept or not."""
     kept: list[str]
+    kept_counts: np.ndarray
     chances: np.ndarray
     """With which each kept word survives subsampling."""
     glosses: dict[str, str]
@@ -26,12 +28,11 @@ class Selection(NamedTuple):
     """Raised where `max_final_vocab` demands it."""
 
     def report(self) -> dict[str, int]:
-        counts = np.array([self.counts[key] for key in self.kept], np.int64)
         return {
             "drop_unique": len(self.counts) - len(self.kept),
-            "retain_total": int(counts.sum()),
+            "retain_total": int(self.kept_counts.sum()),
             "downsample_unique": int((self.chances < 1).sum()),
-            "downsample_total": int(self.chances @ counts),
+            "downsample_total": int(self.chances @ self.kept_counts),
             "num_retained_words": len(self.kept),
         }
 
@@ -48,32 +49,36 @@ def select_words(
 ) -> Selection:
     """Pick the keys for `wv`, which holds those that exist already."""
     folded = fold_spellings(raw, wv, min_count)
-    counts = folded.counts
+    keys = list(folded.counts)
+    counts = np.fromiter(folded.counts.values(), np.int64, len(keys))
     if max_words is not None and max_words < len(counts):
-        min_count = max(min_count, sorted(counts.values(), reverse=True)[max_words] + 1)
+        min_count = max(min_count, int(np.sort(counts)[::-1][max_words]) + 1)
     if trim_rule is None:
-        kept = [key for key, count in counts.items() if count >= min_count]
+        chosen = np.flatnonzero(counts >= min_count)
     else:
-        kept = [key for key in counts if keep_vocab_item(key, counts[key], min_count, trim_rule)]
+        pairs = folded.counts.items()
+        chosen = np.flatnonzero([keep_vocab_item(*pair, min_count, trim_rule) for pair in pairs])
     if sort:  # Among equals, gensim puts the last seen first.
-        kept = sorted(kept, key=counts.__getitem__)[::-1]
-    chances = keep_chances(np.array([counts[key] for key in kept], np.int64), sample)
-    return Selection(counts, kept, chances, folded.glosses, min_count)
+        chosen = chosen[np.argsort(counts[chosen], kind="stable")[::-1]]
+    kept, counts = [keys[at] for at in chosen.tolist()], counts[chosen]
+    chances = keep_chances(counts, sample)
+    return Selection(folded.counts, kept, counts, chances, folded.glosses, min_count)
 
 
 def add_words(wv: HanjaKeyedVectors, selection: Selection) -> None:
     """Append the new keys, and bring counts and subsampling up to date."""
-    new = [key for key in selection.kept if key not in wv.key_to_index]
-    wv.key_to_index.update(zip(new, range(len(wv), len(wv) + len(new)), strict=True))
+    old_counts = np.array([selection.counts.get(key, 0) for key in wv.index_to_key], np.int64)
+    kept = np.array([wv.key_to_index.get(key, -1) for key in selection.kept], np.int64)
+    is_new = kept < 0
+    new = list(compress(selection.kept, is_new.tolist()))
+    kept[is_new] = indices = range(len(wv), len(wv) + len(new))
+    wv.key_to_index.update(zip(new, indices, strict=True))
     wv.index_to_key.extend(new)
     wv.extractor.glosses.update((k, selection.glosses[k]) for k in new if k in selection.glosses)
     wv.allocate_vecattrs()
     for name, dtype in (("count", np.int64), ("sample_int", np.uint32)):
         wv.expandos[name] = np.array(wv.expandos.get(name, np.zeros(len(wv))), dtype)
-    wv.expandos["count"] += np.array(
-        [selection.counts.get(k, 0) for k in wv.index_to_key], np.int64
-    )
-    kept = np.array([wv.key_to_index[key] for key in selection.kept], np.int64)
+    wv.expandos["count"] += np.concatenate([old_counts, selection.kept_counts[is_new]])
     wv.expandos["sample_int"][kept] = as_thresholds(selection.chances)
     wv.index_senses()
     logger.info("min_count=%i keeps %i words, %i new", selection.min_count, len(kept), len(new))
