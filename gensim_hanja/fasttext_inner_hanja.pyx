@@ -23,13 +23,13 @@ from gensim_hanja.rows import new_rows, with_padding
 cdef enum:
     AHEAD = 12  # Positions by which drawing and fetching lead training; under POOL - 1.
     CACHED_LEVELS = 7  # Of the tree: their rows need no fetching.
-    POOL = 16  # Positions from one use of a negative to the next.
     SENTENCE_END = -2  # As in gensim_hanja.training.jobs.
 
 cdef float POSITION_RATE = 0.001  # Every position updates these rows, so they need tiny steps.
 
 
 include "loop_copies.pxi"
+include "loop_draws.pxi"
 include "loop_queue.pxi"
 
 
@@ -57,9 +57,8 @@ cdef class Worker:
     cdef const int32_t[::1] term_rows, path_nodes
     cdef const uint8_t[::1] path_codes
     cdef const uint32_t[::1] keep
-    cdef const uint32_t[:, ::1] aliases
-    cdef Py_ssize_t width, window, negative, reuse
-    cdef bint skip_gram, cbow_mean, shrink_windows, hierarchical, compute_loss, stopped
+    cdef Py_ssize_t width, window, negative
+    cdef bint skip_gram, cbow_mean, hierarchical, compute_loss, stopped
 
     cdef int32_t[::1] words, cache_slots, sentence_ends
     cdef Py_ssize_t length, sentence_count, ring_size
@@ -67,13 +66,10 @@ cdef class Worker:
     cdef uintptr_t[:, ::1] context  # CBOW's vectors, and their positions' weights.
     cdef float[::1] context_factors
     cdef float[:, ::1] scratch  # CBOW's input, its copy, and a row of zeros.
-    cdef uint64_t[:, ::1] draws  # Random numbers for the negatives of four positions.
-    cdef int32_t[:, ::1] negatives  # Of the last POOL positions.
     cdef uintptr_t[::1] addresses
     cdef float[::1] factors, tile
-    cdef Py_ssize_t reaches[POOL]
+    cdef Draws draws
     cdef RowQueue upcoming
-    cdef uint64_t random_state
     cdef float alpha
     cdef double loss, likelihood
 
@@ -93,19 +89,17 @@ cdef class Worker:
         self.width, self.cache = word_rows.width, cache
         self.term_starts, self.term_rows, self.term_weights, self.term_steps = terms[:4]
         self.own_weights, self.own_steps = terms[4:]
-        self.keep, self.negative, self.reuse, self.aliases = keep, negative, reuse, aliases
+        self.keep, self.negative = keep, negative
         self.hierarchical = paths is not None
         if self.hierarchical:
             self.path_starts, self.path_nodes, self.path_codes = paths
         self.skip_gram, self.cbow_mean = skip_gram, cbow_mean
-        self.window, self.shrink_windows = window, shrink_windows
-        self.compute_loss = compute_loss
+        self.window, self.compute_loss = window, compute_loss
 
         most_rows = np.diff(terms.starts).max() + 1
         self.addresses = np.empty(most_rows, np.uintp)
         self.factors = np.empty(most_rows, np.float32)
-        self.draws = np.empty((4, negative), np.uint64)
-        self.negatives = np.empty((POOL, negative), np.int32)
+        self.draws = Draws(negative, reuse, aliases, window, shrink_windows)
         self.upcoming = RowQueue()
         self.scratch = new_rows(3, self.width)
         self.tile = new_rows(1, TILE_INPUTS * TILE_PITCH)[0]
@@ -125,7 +119,7 @@ cdef class Worker:
         self.entered = new_rows(self.ring_size, self.width)
         self.context = np.empty((2, self.ring_size), np.uintp)
         self.context_factors = np.empty(self.ring_size, np.float32)
-        self.random_state, self.loss, self.likelihood = seed, 0, 1
+        self.draws.state, self.loss, self.likelihood = seed, 0, 1
         with nogil:
             self.subsample(tokens)
             self.run(first_alpha, last_alpha)
@@ -148,10 +142,6 @@ cdef class Worker:
         for table in self.tables:
             (<Table>table).flush()
 
-    cdef inline uint64_t random(self) noexcept nogil:
-        self.random_state += 0x9E3779B97F4A7C15ULL
-        return scramble(self.random_state)
-
     cdef void subsample(self, const int32_t[::1] tokens) noexcept nogil:
         cdef Py_ssize_t at
         cdef int32_t token
@@ -160,7 +150,7 @@ cdef class Worker:
             token = tokens[at]
             if 0 <= token < self.keep.shape[0]:
                 self.words[self.length] = token
-                self.length += self.random() >> 32 <= self.keep[token]
+                self.length += self.draws.random() >> 32 <= self.keep[token]
             elif token == SENTENCE_END:
                 self.sentence_ends[self.sentence_count] = <int32_t>self.length
                 self.sentence_count += 1
@@ -173,9 +163,7 @@ cdef class Worker:
         cdef Py_ssize_t window = self.window, sentence, start = 0, end, centre, reach
         cdef Py_ssize_t next_in = 0, next_out = 0
         cdef double slope = (last_alpha - first_alpha) / max(self.length, 1)
-        self.draw_negatives(0)
-        self.draw_negatives(1)
-        self.choose_negatives(0)
+        self.draws.start()
         for centre in range(AHEAD):
             self.prepare(centre)
         for sentence in range(self.sentence_count):
@@ -186,7 +174,7 @@ cdef class Worker:
                     next_in += 1
                 self.prepare(centre + AHEAD)
                 self.alpha = <float>(first_alpha + slope * centre)
-                reach = self.reaches[centre % POOL]
+                reach = self.draws.reaches[centre % POOL]
                 if end - start > 1:
                     self.train_window(
                         centre, max(centre - reach, start), min(centre + reach + 1, end)
@@ -271,42 +259,9 @@ cdef class Worker:
         if count > 1:
             self.ngram_rows.count_updates(&self.term_rows[self.term_starts[word]], count - 1)
 
-    cdef inline uint64_t alias_column(self, uint64_t draw) noexcept nogil:
-        return (draw >> 32) * <uint64_t>self.aliases.shape[0] >> 32
-
-    cdef inline Py_ssize_t first_renewed(self, Py_ssize_t position) noexcept nogil:
-        return 0 if position < POOL else position // POOL % self.reuse
-
-    cdef inline Py_ssize_t renewal_step(self, Py_ssize_t position) noexcept nogil:
-        return 1 if position < POOL else self.reuse
-
-    cdef void draw_negatives(self, Py_ssize_t position) noexcept nogil:
-        cdef Py_ssize_t k = self.first_renewed(position)
-        while k < self.negative:
-            self.draws[position & 3, k] = self.random()
-            prefetch(&self.aliases[self.alias_column(self.draws[position & 3, k]), 0])
-            k += self.renewal_step(position)
-
-    cdef void choose_negatives(self, Py_ssize_t position) noexcept nogil:
-        cdef Py_ssize_t k = self.first_renewed(position)
-        cdef uint64_t draw, column
-        cdef uint32_t alias
-        while k < self.negative:
-            draw = self.draws[position & 3, k]
-            column = self.alias_column(draw)
-            alias = self.aliases[column, 1]
-            self.negatives[position % POOL, k] = <int32_t>(
-                column if <uint32_t>draw < self.aliases[column, 0] else alias
-            )
-            k += self.renewal_step(position)
-
     cdef void prepare(self, Py_ssize_t centre) noexcept nogil:
-        """Draw this position's reach, and have the rows of the next one fetched."""
-        self.draw_negatives(centre + 2)
-        self.choose_negatives(centre + 1)
-        self.reaches[centre % POOL] = self.window
-        if self.shrink_windows:
-            self.reaches[centre % POOL] = 1 + ((self.random() >> 32) * self.window >> 32)
+        """Make this position's random choices, and have the rows of the next one fetched."""
+        self.draws.advance(centre)
         if centre + 3 < self.length:
             self.expect_outputs(centre + 1)
         if centre + self.window + 3 < self.length:
@@ -317,10 +272,10 @@ cdef class Worker:
         cdef int64_t k
         if self.negative:
             self.upcoming.add(self.negative_rows.row(word))
-            k = self.first_renewed(centre)
+            k = self.draws.first_renewed(centre)
             while k < self.negative:
-                self.upcoming.add(self.negative_rows.row(self.negatives[centre % POOL, k]))
-                k += self.renewal_step(centre)
+                self.upcoming.add(self.negative_rows.row(self.draws.negatives[centre % POOL, k]))
+                k += self.draws.renewal_step(centre)
         if self.hierarchical and self.path_nodes.shape[0]:
             for k in range(self.path_starts[word] + CACHED_LEVELS, self.path_starts[word + 1]):
                 self.upcoming.add(self.tree_rows.row(self.path_nodes[k]))
@@ -346,7 +301,7 @@ cdef class Worker:
             word = self.words[entering + 1]
             prefetch(&self.own_weights[word])
             prefetch(&self.own_steps[word])
-            for term in range(self.term_starts[word] & ~15, self.term_starts[word + 1], 16):
+            for term in range(self.term_starts[word] // 16 * 16, self.term_starts[word + 1], 16):
                 prefetch(&self.term_rows[term])
                 prefetch(&self.term_weights[term])
                 prefetch(&self.term_steps[term])
@@ -420,7 +375,7 @@ cdef class Worker:
         if self.negative:
             rows[0], labels[0], count = word, 1, 1
             for k in range(self.negative):
-                rows[count], labels[count] = self.negatives[centre % POOL, k], 0
+                rows[count], labels[count] = self.draws.negatives[centre % POOL, k], 0
                 count += rows[count] != word
                 if count == TILE_OUTPUTS or (count and k + 1 == self.negative):
                     self.train_tile(inputs, rows_in, self.negative_rows, rows, labels, count)

@@ -144,7 +144,8 @@ cdef class Composer:
         self.mean = None
         if wv.transform:
             self.mean = np.reshape(wv.transform.mean, self.size)
-            self.matrix = resized(np.reshape(wv.transform.matrix, (self.size, self.size)), self.size)
+            matrix = np.reshape(wv.transform.matrix, (self.size, self.size))
+            self.matrix = resized(matrix, self.size)  # Aligned rows load faster.
             self.matrix_rows = empty(self.size, np.uintp)
             for d in range(self.size):
                 self.matrix_rows[d] = <uintptr_t>&self.matrix[d, 0]
