@@ -1,4 +1,4 @@
-"""Read the columns of CSV, TSV and JSON Lines files as people save them, and write such files."""
+"""Read the columns of CSV, TSV and JSON Lines files as people save them."""
 
 import csv
 import json
@@ -6,10 +6,10 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
 from gensim_hanja.files import FilePath
 from gensim_hanja.text.reading import STANDARD_INPUT, read_lines
@@ -21,7 +21,8 @@ _ROWS_ABOVE_HEADER = 20
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;,]*')  # Excel's own hint.
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_TOTAL = re.compile(r"(grand |sub)?total|sum|[합총소] ?계|총합|계", re.IGNORECASE)
+_FIGURES = re.compile(r"[-\d.,% ]*")
 
 
 class Column(NamedTuple):
@@ -81,7 +82,7 @@ class Table:
             positions = guess(rows)  # type: ignore[assignment]
         if positions is None:
             raise self._no_columns(columns, f"it starts with {rows[0].cells!r:.150}")
-        rows = [self._picked(row, positions, columns) for row in rows]
+        rows = self._all_picked(rows, positions, columns)
         firsts = zip(rows[0].cells, columns, strict=True)
         has_header = all(_folded(cell) in column.usual for cell, column in firsts)
         return rows[has_header:]
@@ -159,7 +160,7 @@ class Table:
                     f"more cells than the header's {width}; a text with {delimiter!r} in it "
                     "must be in double quotes",
                 )
-        return [self._picked(row, positions, columns) for row in rows]
+        return self._all_picked(rows, positions, columns)
 
     def _headless_rows(self) -> list[Row]:
         """The rows by the first delimiter that gives all the same number of cells."""
@@ -210,6 +211,15 @@ class Table:
                 start, f"a quotation mark is not closed, or not doubled inside a cell ({error})"
             ) from None
 
+    def _all_picked(
+        self, rows: list[Row], positions: Sequence[int], columns: Sequence[Column]
+    ) -> list[Row]:
+        if rows and len(columns) > 1:  # A row of totals would be learnt as an example.
+            first, *rest = filter(None, rows[-1].cells)
+            if _TOTAL.fullmatch(first.rstrip(":")) and all(map(_FIGURES.fullmatch, rest)):
+                raise self.error(rows[-1].line, "this looks like a row of totals; delete it")
+        return [self._picked(row, positions, columns) for row in rows]
+
     def _picked(self, row: Row, positions: Sequence[int], columns: Sequence[Column]) -> Row:
         if len(set(positions)) < len(positions):
             options = " and ".join(column.option for column in columns)
@@ -225,32 +235,6 @@ class Table:
             f"{self.name}: found no {names}; {found}. Give {options} the name of a column or, "
             "in a file without a header, its number from 1."
         )
-
-
-def write_table(
-    stream: TextIO, kind: str, names: Sequence[str], rows: Iterable[Sequence[Any]]
-) -> None:
-    """`kind` is csv, tsv or jsonl. A spreadsheet shows the first two as text, never as formulas."""
-    if kind == "jsonl":
-        for row in rows:
-            record = dict(zip(names, row, strict=True))
-            stream.write(json.dumps(record, ensure_ascii=False, default=str) + "\n")
-        return
-    if kind == "csv":
-        stream.write("\ufeff")  # Without it, Excel reads Korean in the system's code page.
-    # With every text quoted, no choice of delimiter in a spreadsheet starts a cell inside one.
-    writer = csv.writer(
-        stream,
-        delimiter="," if kind == "csv" else "\t",
-        lineterminator="\n",
-        quoting=csv.QUOTE_NONNUMERIC,
-    )
-    writer.writerow(names)
-    writer.writerows([_inert(cell) for cell in row] for row in rows)
-
-
-def _inert(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _trimmed(cell: str) -> str:

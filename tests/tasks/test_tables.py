@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from gensim_hanja.tasks.datasets import read_bodies, read_labelled, read_texts, read_titled
-from gensim_hanja.text.tables import write_table
+from gensim_hanja.text.table_writing import write_table
 
 TEXTS = ["재밌다, 정말; 최고", '"명작"이라 부른다', "첫 줄\n둘째\t줄", "", "별로", "그냥 그래"]
 LABELS = [1, 1, 0, 0, 0, 1]
@@ -116,6 +116,8 @@ def test_a_single_column(file):
         ("text,label\n가,1\n나,\n", "line 3: the label is missing"),
         ("text,label\n가,#N/A\n나,1\n", "line 2: the label is missing"),
         ('text,label\n"가\n나",1\n다\n', "line 4: column 2 is missing"),
+        ("text,label\n가,1\n나,0\nTotal,1\n", "line 4: this looks like a row of totals"),
+        ('id,text,label\n1,가,1\n합계,,"1,200"\n', "line 3: this looks like a row of totals"),
         ("text,label\n가, 나,1\n", "line 2: more cells"),
         ('text,label\n가,1\n"나,0\n다,1\n', "line 3: a quotation mark"),
         ("text,label,text\n가,1,나\n", "two columns are named 'text'"),
