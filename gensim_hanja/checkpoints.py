@@ -32,10 +32,8 @@ def train_resumably(
     settings : mapping
         Plain values that identify the run. A checkpoint of another run is never overwritten.
     """
-    check_writable(output)
+    check_writable(output, corpus.paths)
     checkpoint = checkpoint_path(output)
-    if any(Path(output).exists() and path.samefile(output) for path in corpus.paths):
-        raise ValueError(f"{output} is part of the corpus; choose another output path")
     files = [(path.name, path.stat().st_size) for path in corpus.paths]
     run = {**settings, "corpus": files, "encoding": corpus.encoding}
     if checkpoint.exists():

@@ -18,12 +18,15 @@ def require(module: str, extra: str) -> ModuleType:
         ) from error
 
 
-def lazy_names(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:
+def lazy_names(
+    package: str, modules: Mapping[str, str], extras: Mapping[str, str] | None = None
+) -> Callable[[str], Any]:
     """A package's `__getattr__`, which imports each name from its submodule on first use."""
 
     def find(name: str) -> Any:
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{modules[name]}"), name)
+        module = f"{package}.{modules[name]}"
+        return getattr(require(module, extras[name]) if extras else import_module(module), name)
 
     return find

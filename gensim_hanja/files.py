@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -25,9 +25,13 @@ def is_compressed(path: FilePath) -> bool:
     return os.fspath(path).lower().endswith(tuple(get_supported_extensions()))
 
 
-def check_writable(path: FilePath) -> None:
-    """Raise now what `replacing(path)` would raise after a long job."""
+def check_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> None:
+    """Raise now what `replacing(path)` would raise after a long job, or if it is an input."""
     if target := _replaceable(path):
+        for source in (Path(name).expanduser() for name in inputs if name):
+            both_exist = source.exists() and target.exists()
+            if source.samefile(target) if both_exist else source.resolve() == target:
+                raise ValueError(f"the output would overwrite {source}; choose another path")
         _new_draft(target).unlink()
 
 

@@ -1,6 +1,6 @@
 """`HanjaKeyedVectors`: look up and compare words, known or not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -341,3 +341,11 @@ class HanjaKeyedVectors(SubwordWeights):
         conversion.adopt_vectors(wv, stock, share=share)
         wv.index_senses()
         return wv
+
+
+def vectors_of(wv: KeyedVectors, words: Sequence[str]) -> Floats:
+    """From vectors of any kind: one row a word, and zeros where they can say nothing."""
+    vectors = np.zeros((len(words), wv.vector_size), np.float32)
+    if found := [at for at, word in enumerate(words) if word and word in wv]:
+        vectors[found] = wv[[words[at] for at in found]]
+    return vectors

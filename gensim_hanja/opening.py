@@ -1,7 +1,6 @@
 """Open whatever kind of model a file holds, and write it as another kind."""
 
 import pickle
-from pathlib import Path
 
 from gensim.models import FastText, KeyedVectors
 
@@ -38,9 +37,7 @@ def open_any_vectors(path: FilePath) -> KeyedVectors:
 
 def export(source: FilePath, target: FilePath, kind: str) -> None:
     """`kind` is one of the formats of `gensim-hanja export`."""
-    check_writable(target)
-    if Path(target).exists() and Path(target).samefile(source):
-        raise ValueError(f"the export would overwrite the model {source}; choose another path")
+    check_writable(target, [source])
     opened = open_model(source)
     wv = opened.wv if isinstance(opened, HanjaFastText) else opened
     if kind == "facebook":

@@ -12,12 +12,14 @@ filter_input = click.argument(
 )
 model = click.argument("model", type=EXISTING_FILE)
 output = click.option("-o", "--output", required=True, help="The file to write.")
+device = click.option("--device", help="Such as cpu or cuda:1.  [default: a GPU if there is one]")
+progress = click.option("--progress/--no-progress", default=True, help="Report on standard error.")
 
 
-def _as_typed(ctx: click.Context, param: click.Parameter, word: str | None) -> str | None:
+def typed_text(argument: str) -> str:
     """Under an ASCII locale, Python leaves an argument's UTF-8 bytes as surrogates."""
-    return word and word.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
-word = click.argument("word", callback=_as_typed)
-other_word = click.argument("other", required=False, callback=_as_typed)
+word = click.argument("word", type=typed_text)
+other_word = click.argument("other", required=False, type=typed_text)

@@ -9,9 +9,6 @@ import click
 from gensim_hanja.cli import options
 from gensim_hanja.segment.settings import CHOICES, PRESETS, Settings
 
-_model = click.argument("model", type=options.EXISTING_FILE)
-_device = click.option("--device", help="Such as cpu or cuda:1.  [default: a GPU if there is one]")
-
 
 def _settings(command: Callable[..., None]) -> Callable[..., None]:
     """An option for each field of `Settings`; one that is not given is left to the preset."""
@@ -33,7 +30,7 @@ def segment() -> None:
 
 @segment.command()
 @click.argument("corpus", type=options.EXISTING_FILE)
-@click.option("-o", "--output", required=True, help="File to save the segmenter to.")
+@options.output
 @click.option("--dev", type=options.EXISTING_FILE, help="Segmented text that picks the best epoch.")
 @click.option("--unlabeled", type=options.EXISTING_FILE, help="Raw text to learn more words from.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="default")
@@ -42,8 +39,8 @@ def segment() -> None:
     type=click.Path(file_okay=False),
     help="Folder for the state of training; the same command then resumes.",
 )
-@click.option("--progress/--no-progress", default=True, help="Report on standard error.")
-@_device
+@options.progress
+@options.device
 @options.encoding
 @_settings
 def train(corpus: str, output: str, **arguments: Any) -> None:
@@ -51,15 +48,15 @@ def train(corpus: str, output: str, **arguments: Any) -> None:
     from gensim_hanja.files import check_writable
     from gensim_hanja.segment import Segmenter
 
-    check_writable(output)
+    check_writable(output, [corpus, arguments["dev"], arguments["unlabeled"]])
     given = {name: value for name, value in arguments.items() if value is not None}
     Segmenter.train(corpus, **given).save(output)
 
 
 @segment.command()
-@_model
+@options.model
 @options.filter_input
-@_device
+@options.device
 @options.encoding
 def run(model: str, file: str, device: str | None, encoding: str) -> None:
     """Put a space between the words of each line of FILE, or of standard input."""
@@ -72,9 +69,9 @@ def run(model: str, file: str, device: str | None, encoding: str) -> None:
 
 
 @segment.command()
-@_model
+@options.model
 @click.argument("gold", type=options.EXISTING_FILE)
-@_device
+@options.device
 @options.encoding
 def score(model: str, gold: str, device: str | None, encoding: str) -> None:
     """Print word precision, recall, F1 and OOV recall, in percent, on the segmented file GOLD."""
@@ -87,8 +84,8 @@ def score(model: str, gold: str, device: str | None, encoding: str) -> None:
 
 
 @segment.command()
-@_model
-@click.argument("sentence")
+@options.model
+@click.argument("sentence", type=options.typed_text)
 @click.option("-o", "--output", required=True, help="Picture to write: .png, .svg or .pdf.")
 def attention(model: str, sentence: str, output: str) -> None:
     """Draw the weight that each character of SENTENCE gives to its candidate words."""

@@ -14,7 +14,11 @@ from gensim_hanja.cli import options
     help="Keep the spaces already typed, or decide them all afresh.",
 )
 @click.option(
-    "--protected", metavar="WORD", multiple=True, help="A name to space as given. Repeatable."
+    "--protected",
+    metavar="WORD",
+    type=options.typed_text,
+    multiple=True,
+    help="A name to space as given. Repeatable.",
 )
 @click.option("--protected-file", type=options.EXISTING_FILE, help="Such names, one a line.")
 @click.option("--workers", type=click.IntRange(min=1), help="Threads.  [default: one a core]")

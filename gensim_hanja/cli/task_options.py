@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import click
@@ -29,7 +28,7 @@ _TRAINING = [
     click.option("--tokenizer", help="Such as plain, spacing or kiwi."),
     click.option("--seed", type=int, default=1, show_default=True),
     click.option("--checkpoint", help="File for the state of training; a rerun then resumes."),
-    click.option("--progress/--no-progress", default=True, help="Report on standard error."),
+    options.progress,
 ]
 _RUNNING = [
     options.model,
@@ -43,7 +42,6 @@ _RUNNING = [
         help="One result a line, or a table that also has the input.",
     ),
 ]
-_device = click.option("--device", help="Such as cpu or cuda:1.  [default: a GPU if there is one]")
 
 
 def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -55,14 +53,15 @@ def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Co
     return decorate
 
 
-training = _all_of(*_TRAINING, _device, options.encoding)
-running = _all_of(*_RUNNING, _device, options.encoding)
+training = _all_of(*_TRAINING, options.device, options.encoding)
+running = _all_of(*_RUNNING, options.device, options.encoding)
 
 
 def column(name: str) -> Callable[[Command], Command]:
     return click.option(
         f"--{name}-column",
-        callback=options._as_typed,
+        type=options.typed_text,
+        metavar="COLUMN",
         help="Its name, or its number from 1 in a file without a header.",
     )
 
@@ -79,10 +78,7 @@ def train(
     from gensim_hanja import tasks
     from gensim_hanja.files import check_writable
 
-    check_writable(output)
-    for source in filter(None, (data, dev, vectors, parameters["checkpoint"])):
-        if Path(output).expanduser().resolve() == Path(source).resolve():
-            raise ValueError(f"the model would overwrite {source}; choose another path")
+    check_writable(output, [data, dev, vectors, parameters["checkpoint"]])
     examples, dev_examples = read(data), read(dev) if dev else None
     task_class = getattr(tasks, class_name)
     from gensim_hanja.opening import open_any_vectors
@@ -96,7 +92,7 @@ def train(
 
 def show(kind: str, columns: dict[str, Sequence[Any]]) -> None:
     """The first column is the input, and the second the result."""
-    from gensim_hanja.text.tables import write_table
+    from gensim_hanja.text.table_writing import write_table
 
     rows = zip(*columns.values(), strict=True)
     if kind != "text":

@@ -77,9 +77,12 @@ def train(
     """
     from gensim_hanja import HanjaFastText, HanjaTagger, KoreanCorpus, tokenizers
     from gensim_hanja.checkpoints import train_resumably
+    from gensim_hanja.files import check_writable
     from gensim_hanja.threads import processors
 
     started = time.monotonic()
+    segmenter = None if tokenizer in tokenizers.NAMES else tokenizer
+    check_writable(output, [user_words, given["chinese_vectors"], segmenter])
     settings = {name: value for name, value in given.items() if value is not None}
     make = partial(HanjaFastText.from_preset, preset) if preset else HanjaFastText
     tagger = HanjaTagger(user_words, encoding=encoding) if user_words else None

@@ -7,9 +7,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_hanja.evaluation.datasets import Question, read_analogies
-from gensim_hanja.evaluation.similarity import word_vectors
 from gensim_hanja.files import FilePath
 from gensim_hanja.formats.persistence import PATH_TYPES
+from gensim_hanja.keyedvectors import vectors_of
 from gensim_hanja.rows import unit_rows
 
 _GROUPS = {"semantic": ("sem",), "syntactic": ("syn", "gram"), "all": ("",)}
@@ -43,7 +43,7 @@ def evaluate_analogies(
     words = [word for questions in sections.values() for question in questions for word in question]
     distinct, places = np.unique(np.array(words, object), return_inverse=True)
     places = places.reshape(-1, 4)
-    vectors = unit_rows(word_vectors(wv, distinct.tolist()))
+    vectors = unit_rows(vectors_of(wv, distinct.tolist()))
     a, b, c, d = places.T
     guesses = unit_rows(vectors[b] - vectors[a] + vectors[c])
     distances = 1 - np.einsum("ij,ij->i", guesses, vectors[d])

@@ -11,6 +11,7 @@ from scipy.stats import rankdata
 from gensim_hanja.evaluation.datasets import ScoredPair, read_pairs
 from gensim_hanja.files import FilePath
 from gensim_hanja.formats.persistence import PATH_TYPES
+from gensim_hanja.keyedvectors import vectors_of
 from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.text.corpus import split_prose
 
@@ -36,7 +37,7 @@ def evaluate_similarity(
     pairs = read_pairs(pairs, encoding) if isinstance(pairs, PATH_TYPES) else pairs
     first, second, scores = zip(*pairs, strict=True)
     known = [wv.has_index_for(a) and wv.has_index_for(b) for a, b, _ in pairs]
-    return _correlate(word_vectors(wv, first), word_vectors(wv, second), scores, known)
+    return _correlate(vectors_of(wv, first), vectors_of(wv, second), scores, known)
 
 
 def evaluate_sentences(
@@ -52,18 +53,10 @@ def evaluate_sentences(
     def embed(sentences: list[list[str]]) -> Floats:
         if hasattr(wv, "sentence_vectors"):
             return wv.sentence_vectors(sentences)
-        return np.array([unit_rows(word_vectors(wv, words)).sum(axis=0) for words in sentences])
+        return np.array([unit_rows(vectors_of(wv, words)).sum(axis=0) for words in sentences])
 
     known = [all(map(wv.has_index_for, a + b)) for a, b in zip(first, second, strict=True)]
     return _correlate(embed(first), embed(second), [pair[2] for pair in pairs], known)
-
-
-def word_vectors(wv: KeyedVectors, words: Sequence[str]) -> Floats:
-    """One row a word; zeros for a word that `wv` cannot give."""
-    vectors = np.zeros((len(words), wv.vector_size), np.float32)
-    if present := [at for at, word in enumerate(words) if word in wv]:
-        vectors[present] = wv[[words[at] for at in present]]
-    return vectors
 
 
 def _correlate(

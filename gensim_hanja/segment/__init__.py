@@ -1,17 +1,13 @@
 """Word segmentation with character-to-word attention, and Korean spacing."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gensim_hanja.extras import require
+from gensim_hanja.extras import lazy_names
 
 if TYPE_CHECKING:
     from gensim_hanja.segment.segmenter import Segmenter
 
 __all__ = ["Segmenter"]
 
-
-def __getattr__(name: str) -> Any:
-    # Spacing lives in this package too, and must work without torch.
-    if name != "Segmenter":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return require(f"{__name__}.segmenter", "torch").Segmenter
+# Spacing lives in this package too, and must work without torch.
+__getattr__ = lazy_names(__name__, {"Segmenter": "segmenter"}, {"Segmenter": "torch"})

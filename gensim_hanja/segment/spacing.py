@@ -1,7 +1,6 @@
 """Restore the spaces of Korean text."""
 
 import math
-import os
 import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +21,7 @@ from gensim_hanja.segment.spacing_rules import (
     remove_spaces,
     whole_spans,
 )
+from gensim_hanja.threads import processors
 
 # Line ends and tabs are structure: they stay, and the model never reads across them.
 _STRUCTURE = re.compile("([\t-\r\x1c-\x1f\x85\u2028\u2029]+)")
@@ -139,7 +139,7 @@ def _read(text: str, names: ProtectedWords) -> _Line:
 def _scores(model: SpacingModel, texts: list[str], workers: int | None) -> list[np.ndarray]:
     if workers == 1 or sum(map(len, texts)) < 2 * BATCH_CELLS:
         return label_scores(texts, model.score_batch)
-    with ThreadPoolExecutor(workers or min(_MOST_WORKERS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(workers or min(_MOST_WORKERS, processors())) as pool:
         return label_scores(texts, model.score_batch, pool.map)
 
 

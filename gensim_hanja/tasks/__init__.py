@@ -1,8 +1,8 @@
 """The vectors at work: scikit-learn and PyTorch adapters, sentiment and headlines."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gensim_hanja.extras import require
+from gensim_hanja.extras import lazy_names
 
 if TYPE_CHECKING:
     from gensim_hanja.tasks.embedding import HanjaEmbedding
@@ -12,20 +12,17 @@ if TYPE_CHECKING:
 
 __all__ = ["HanjaEmbedding", "HanjaVectorizer", "HeadlineGenerator", "SentimentClassifier"]
 
-# Each name's module, and the extra that it needs.
-_HOMES = {
-    "HanjaEmbedding": ("embedding", "torch"),
-    "HanjaVectorizer": ("vectorizer", "sklearn"),
-    "HeadlineGenerator": ("headline.generator", "tasks"),
-    "SentimentClassifier": ("sentiment.classifier", "tasks"),
+_MODULES = {
+    "HanjaEmbedding": "embedding",
+    "HanjaVectorizer": "vectorizer",
+    "HeadlineGenerator": "headline.generator",
+    "SentimentClassifier": "sentiment.classifier",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module, extra = _HOMES[name]
-    return getattr(require(f"{__name__}.{module}", extra), name)
+_EXTRAS = dict.fromkeys(_MODULES, "tasks") | {
+    "HanjaEmbedding": "torch",
+    "HanjaVectorizer": "sklearn",
+}
+__getattr__ = lazy_names(__name__, _MODULES, _EXTRAS)
 
 
 def __dir__() -> list[str]:

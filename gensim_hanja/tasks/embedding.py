@@ -11,6 +11,7 @@ from scipy import sparse as sparse_arrays
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gensim_hanja.keyedvectors import vectors_of
 from gensim_hanja.rows import Floats
 from gensim_hanja.tasks import lookup
 from gensim_hanja.tasks.ragged import Ragged
@@ -88,7 +89,7 @@ class HanjaEmbedding(nn.Module):
         if len(self.rows):
             shares = lookup.row_shares(self.wv, spellings)[:, self.rows.cpu().numpy()]
             shares.data[: shares.indptr[1]] = 0
-        return WordBatch(words, lookup.vectors_of(self.wv, spellings), shares)
+        return WordBatch(words, vectors_of(self.wv, spellings), shares)
 
     def forward(self, sentences: WordBatch | Iterable[Text]) -> Tensor:
         batch = sentences if isinstance(sentences, WordBatch) else self.encode(sentences)

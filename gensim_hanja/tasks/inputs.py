@@ -9,9 +9,9 @@ import torch
 from gensim.models import KeyedVectors
 from torch import Tensor, nn
 
+from gensim_hanja.keyedvectors import vectors_of
 from gensim_hanja.model import HanjaFastText
 from gensim_hanja.neural.devices import device_of
-from gensim_hanja.tasks import lookup
 from gensim_hanja.tasks.embedding import HanjaEmbedding, WordBatch
 from gensim_hanja.tasks.pieces import PADDING, UNKNOWN, Pieces, PieceTexts
 from gensim_hanja.tasks.ragged import Ragged
@@ -160,7 +160,7 @@ def word_table(
             (len(words), settings.embedding_size), np.float32
         )
     else:
-        vectors = lookup.vectors_of(wv, words)
+        vectors = vectors_of(wv, words)
     table = KeyedVectors(vectors.shape[1])
     table.add_vectors(words, vectors)
     return table

@@ -1,4 +1,4 @@
-"""Ask any kind of gensim vectors about words. The only module here that knows their insides."""
+"""How any kind of gensim vectors make a word: the only module here that knows their insides."""
 
 import zlib
 from collections.abc import Sequence
@@ -25,14 +25,6 @@ def checked_vectors(wv: Any) -> KeyedVectors:
     if not len(wv):
         raise ValueError("the vectors have no words; train them first")
     return wv
-
-
-def vectors_of(wv: KeyedVectors, words: Sequence[str]) -> Floats:
-    """One row a word, with zeros for a word that the vectors can say nothing about."""
-    vectors = np.zeros((len(words), wv.vector_size), np.float32)
-    if found := [at for at, word in enumerate(words) if word and word in wv]:
-        vectors[found] = wv[[words[at] for at in found]]
-    return vectors
 
 
 def indices_of(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:

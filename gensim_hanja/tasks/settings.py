@@ -5,8 +5,6 @@ from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
-PRESET_NAMES = ("default", "paper")
-
 # A small training set gets smaller batches, then more epochs, until it has this many steps.
 _LEAST_STEPS, _SMALLEST_BATCH, _MOST_EPOCHS = 600, 16, 30
 _LARGEST_SIZE = 8192

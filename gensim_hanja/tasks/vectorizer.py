@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.keyedvectors import HanjaKeyedVectors, vectors_of
 from gensim_hanja.model import HanjaFastText
 from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.tasks import lookup
@@ -141,7 +141,7 @@ class HanjaVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, VectorE
         """Words without a vector are left out."""
         numbers: dict[str, int] = {}
         words = Ragged.numbering(sentences, numbers)
-        vectors = unit_rows(lookup.vectors_of(self.wv_, list(numbers)))
+        vectors = unit_rows(vectors_of(self.wv_, list(numbers)))
         if self.pooling_ == "sif":
             frequencies = _frequencies(self.wv_, list(numbers))
             vectors *= (_SIF_SMOOTHING / (_SIF_SMOOTHING + frequencies))[:, None]

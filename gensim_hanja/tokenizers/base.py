@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 
+from gensim_hanja.hanja.notation import HANJA_RANGES
 from gensim_hanja.text.corpus import split_prose
 
-_SPLIT_GLOSS = re.compile(r"(?<=[가-힣]) ?\( ?((?:[\u3400-\u9fff\uf900-\ufaff] ?)+)\)")
+_SPLIT_GLOSS = re.compile(rf"(?<=[가-힣]) ?\( ?((?:[{HANJA_RANGES}] ?)+)\)")
 
 
 class Adapter(ABC):

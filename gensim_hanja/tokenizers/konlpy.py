@@ -35,6 +35,8 @@ class KonlpyTokenizer(Adapter):
         super().__init__(keep_punctuation=keep_punctuation)
         if isinstance(tagger, str):
             _named_tagger(tagger)  # Fail now, not at the first line.
+        else:
+            _keep_interrupts()
         self.tagger = tagger
 
     def _split(self, lines: list[str]) -> list[list[str]]:
@@ -82,8 +84,12 @@ def _named_tagger(name: str) -> Any:
             f"KoNLPy's {name} tagger needs Java: install a JDK (on Debian and Ubuntu: apt install "
             "default-jdk-headless) or point JAVA_HOME at one. The kiwi tokenizer needs no Java."
         ) from error
-    # The JVM takes Ctrl-C over and ends the process, which would lose a model in training.
+    _keep_interrupts()
+    return tagger
+
+
+def _keep_interrupts() -> None:
+    """A JVM takes Ctrl-C over and ends the process, which would lose a model in training."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is not None and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, handler)
-    return tagger

@@ -36,6 +36,16 @@ def test_train_run_score(tmp_path):
     assert float(scores["f1"]) > 95 and scores["oov_recall"] == "-"
 
 
+@pytest.mark.parametrize("option", ["", "--dev", "--unlabeled"])
+def test_train_replaces_no_input(option, tmp_path):
+    corpus, other = tmp_path / "corpus.txt", tmp_path / "other.txt"
+    for path in (corpus, other):
+        path.write_text("本 を 読む\n", encoding="utf-8")
+    rest = [option, other, "-o", other] if option else ["-o", corpus]
+    with pytest.raises(ValueError, match="would overwrite"):
+        invoke(segment, "train", corpus, *rest)
+
+
 def test_train_checks_the_output_first(tmp_path):
     (tmp_path / "empty.txt").touch()
     with pytest.raises(OSError, match="Cannot write there"):
@@ -70,12 +80,12 @@ def test_space_needs_no_torch_gensim_or_utf8_locale():
         "from gensim_hanja.cli import main; main()"
     )
     result = subprocess.run(
-        [sys.executable, "-c", code, "space"],
+        [sys.executable, "-c", code, "space", "--protected", "오늘은날씨".encode()],
         input="오늘은날씨가좋다.\n".encode(),
         env={**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"},
         capture_output=True,
     )
-    assert result.stdout.decode().splitlines() == ["오늘은 날씨가 좋다."], result.stderr
+    assert result.stdout.decode().splitlines() == ["오늘은날씨가 좋다."], result.stderr
 
 
 def test_segmenter_without_torch_says_what_to_install():

@@ -65,7 +65,7 @@ def test_a_stopped_run_resumes_to_the_same_model(monkeypatch):
 
 @pytest.mark.parametrize(
     ("output", "message"),
-    [("missing/m", "Cannot write there"), (".", "directory"), ("prose.xz", "part of the corpus")],
+    [("missing/m", "Cannot write there"), (".", "directory"), ("prose.xz", "would overwrite")],
 )
 def test_a_bad_output_path_is_found_before_training(output, message, monkeypatch):
     monkeypatch.delattr(HanjaFastText, "train")
@@ -111,7 +111,7 @@ def test_evaluate_compares_models_of_any_kind():
 
 def test_export_refuses_what_would_lose_data():
     assert "jamo or Hanja" in run("export ready -o out --format facebook", 1).stderr
-    assert "overwrite the model" in run("export ready -o ready", 1).stderr
+    assert "would overwrite" in run("export ready -o ready", 1).stderr
 
 
 @pytest.mark.filterwarnings("error:Glyph")
