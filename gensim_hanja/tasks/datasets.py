@@ -1,6 +1,7 @@
 """Read the tasks' examples from CSV, TSV and JSON Lines files."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from gensim_hanja.files import FilePath
@@ -44,6 +45,7 @@ def read_labelled(
     is_alone = labels.count(labels[0]) == 1 and len(labels) > 5 * len(set(labels))
     if is_alone and columns[1].position is not None:
         raise table.error(rows[0].line, "this looks like a header; choose the columns by name")
+    _refuse_stray_label(table, rows)
     if all(_NUMBER.fullmatch(str(label)) and float(label).is_integer() for label in labels):
         labels = [int(float(label)) for label in labels]
     return _strings(table, rows, 0), labels
@@ -85,6 +87,17 @@ def _at_least_one(table: Table, rows: list[Row]) -> list[Row]:
     if not rows:
         raise ValueError(f"{table.name} has no examples")
     return rows
+
+
+def _refuse_stray_label(table: Table, rows: list[Row]) -> None:
+    """A slip among numbers, or a row of units under the header, would become a class."""
+    labels = Counter(str(row.cells[1]) for row in rows)
+    words = [label for label in labels if not _NUMBER.fullmatch(label)]
+    if len(labels) == len(rows):
+        return
+    for line, (text, label) in rows:
+        if labels[str(label)] == 1 and (words == [label] or (text == "" and line == rows[0].line)):
+            raise table.error(line, f"the label {label!r} is unlike the rest; correct or delete it")
 
 
 def _strings(table: Table, rows: list[Row], at: int) -> list[str]:

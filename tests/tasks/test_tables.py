@@ -118,6 +118,8 @@ def test_a_single_column(file):
         ('text,label\n"가\n나",1\n다\n', "line 4: column 2 is missing"),
         ("text,label\n가,1\n나,0\nTotal,1\n", "line 4: this looks like a row of totals"),
         ('id,text,label\n1,가,1\n합계,,"1,200"\n', "line 3: this looks like a row of totals"),
+        ("text,label\n가,1\n나,1점\n다,1\n", "line 3: the label '1점' is unlike the rest"),
+        ("text,label\n,(분류)\n가,좋음\n나,좋음\n", "line 2: the label .* is unlike the rest"),
         ("text,label\n가, 나,1\n", "line 2: more cells"),
         ('text,label\n가,1\n"나,0\n다,1\n', "line 3: a quotation mark"),
         ("text,label,text\n가,1,나\n", "two columns are named 'text'"),
