@@ -1,6 +1,8 @@
 """Time the loop alone: by threads, by instruction set, and beside the machine's limits."""
 
+import copy
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import numpy as np
@@ -8,6 +10,7 @@ from training import COMMON, WIDE
 from workspace import Workspace, print_table, seconds
 
 from gensim_hanja import HanjaFastText
+from gensim_hanja.fasttext_inner_hanja import Worker
 from gensim_hanja.isa import AVAILABLE_ISAS
 from gensim_hanja.threads import processors
 from gensim_hanja.training import epochs, plan
@@ -18,12 +21,19 @@ from gensim_hanja.training.source import Source
 JOB_WORDS, JOBS = 100_000, 24
 
 
-def words_a_second(model: HanjaFastText, jobs: list[Job], workers: int, isa: str) -> float:
-    model.workers = workers
-    pool = plan.make_workers(model, model.corpus_total_words, isa)
+def words_a_second(models: list[HanjaFastText], jobs: list[Job], workers: int, isa: str) -> float:
+    """Of all the models together, which train at the same time."""
+
+    def train(pool: list[Worker]) -> int:
+        return epochs.run_epoch(pool, jobs, lambda _: 0.025, count(), 2, lambda _: None).words
+
+    for model in models:
+        model.workers = workers
+    pools = [plan.make_workers(model, model.corpus_total_words, isa) for model in models]
     started = time.perf_counter()
-    tally = epochs.run_epoch(pool, jobs, lambda _: 0.025, count(), 2, lambda _: None)
-    return tally.words / (time.perf_counter() - started)
+    with ThreadPoolExecutor(len(models)) as threads:
+        words = sum(threads.map(train, pools))
+    return words / (time.perf_counter() - started)
 
 
 def limits(model: HanjaFastText) -> list[list[float | str]]:
@@ -51,9 +61,16 @@ def loop(space: Workspace) -> None:
     model.build_vocab(corpus_file=space.corpus())
     runs = map(WordIndexer(model.wv), Source(None, space.corpus(), "utf-8").batches())
     jobs = list(islice(cut_jobs(runs, JOB_WORDS), JOBS))
-    cases = [(1, AVAILABLE_ISAS[0])] + [(processors(), isa) for isa in AVAILABLE_ISAS]
-    speeds = np.max([[words_a_second(model, jobs, *case) for case in cases] for _ in range(2)], 0)
-    rows = [
-        [f"{isa}, {n} workers", speed / 1e3] for (n, isa), speed in zip(cases, speeds, strict=True)
+    cores, best = processors(), AVAILABLE_ISAS[0]
+    cases = {
+        f"{best}, 1 worker": ([model], 1, best),
+        # They share nothing, so this is what the machine itself gains from a second thread.
+        f"{best}, 2 separate models": ([model, copy.deepcopy(model)], 1, best),
+        **{f"{isa}, {cores} workers": ([model], cores, isa) for isa in AVAILABLE_ISAS},
+    }
+    rounds = [
+        [words_a_second(models, jobs, workers, isa) for models, workers, isa in cases.values()]
+        for _ in range(3)
     ]
+    rows = [[name, speed / 1e3] for name, speed in zip(cases, np.median(rounds, 0), strict=True)]
     print_table(rows + limits(model), ["", "K words/s"])

@@ -46,6 +46,7 @@ def paths(space: Workspace) -> None:
             for corpus in corpora.values()
         ]
         rows.append([name, *(f"{peer / ours:.1f}x ({ours:.2f} s)" for peer, ours in times)])
+        print(*rows[-1], sep=" | ", file=sys.stderr)
     print_table(rows, ["", *corpora])
 
 

@@ -1,7 +1,9 @@
 """Time queries, saving and loading beside gensim, on small and large vocabularies."""
 
-from itertools import islice
+from collections.abc import Callable
+from itertools import chain, islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -11,50 +13,68 @@ from workspace import Workspace, print_table, seconds
 from gensim_hanja import HanjaFastText
 from gensim_hanja.text.reading import read_lines
 
-WORDS, SEARCHES = 10_000, 200
+WORDS, SEARCHES, ROUNDS = 10_000, 200, 3
 
 
-def timings(wv: Any, known: list[str], unknown: list[str], folder: str) -> dict[str, float]:
-    path, searched = f"{folder}/{type(wv).__name__}", known[:SEARCHES]
-    one_by_one = seconds(lambda: [wv.most_similar(word) for word in searched])
-    many = getattr(wv, "most_similar_many", None)
-    return {
-        "known word, µs": seconds(lambda: [wv[word] for word in known], 9) / len(known) * 1e6,
-        "unknown word, µs": seconds(lambda: [wv[word] for word in unknown]) / len(unknown) * 1e6,
-        "unknown in a list, µs": seconds(lambda: wv[unknown]) / len(unknown) * 1e6,
-        "most_similar, ms": one_by_one / SEARCHES * 1e3,
-        "many in a call, ms": (seconds(lambda: many(searched)) if many else one_by_one)
-        / SEARCHES
-        * 1e3,
-        "save, s": seconds(lambda: wv.save(path), 1),
-        "mapped load and most_similar, s": seconds(
-            lambda: type(wv).load(path, mmap="r").most_similar(unknown[0]), 1
-        ),
-    }
+def timings(
+    wv: Any, known: list[str], unknown: list[str], sentences: list[list[str]], work: Path
+) -> dict[str, float]:
+    def each(call: Callable[[Any], object], items: list[Any]) -> float:
+        return seconds(lambda: list(map(call, items)), 1) / len(items)
+
+    def at_once(method: str, items: list[Any], otherwise: Callable[[Any], object]) -> float:
+        if not hasattr(wv, method):
+            return each(otherwise, items)
+        return seconds(lambda: getattr(wv, method)(items), 1) / len(items)
+
+    searched = known[:SEARCHES]
+    with TemporaryDirectory(dir=work) as folder:
+        path = f"{folder}/vectors"
+        return {
+            "known word, µs": 1e6 * each(lambda word: wv[word], known),
+            "unknown word, µs": 1e6 * each(lambda word: wv[word], unknown),
+            "unknown in a list, µs": 1e6 * seconds(lambda: wv[unknown], 1) / len(unknown),
+            "sentence, µs": 1e6 * at_once("sentence_vectors", sentences, wv.get_sentence_vector),
+            "most_similar, ms": 1e3 * each(wv.most_similar, searched),
+            "many in a call, ms": 1e3 * at_once("most_similar_many", searched, wv.most_similar),
+            "save, s": seconds(lambda: wv.save(path), 1),
+            "mapped load and most_similar, s": seconds(
+                lambda: type(wv).load(path, mmap="r").most_similar(unknown[0]), 1
+            ),
+        }
 
 
 def compare(
-    corpus: Path, min_count: int, words: list[str], folder: str
+    corpus: Path, min_count: int, sentences: list[list[str]], work: Path
 ) -> dict[str, tuple[float, float]]:
-    """For each measure, the ratio to gensim and our time."""
+    """For each measure, the ratio to gensim and our time: medians of rounds that alternate."""
     ours = HanjaFastText(corpus_file=corpus, min_count=min_count, epochs=1).wv
     stock = FastText(min_n=1, max_n=6, min_count=1)  # Its timings do not depend on training.
     stock.build_vocab_from_freq(dict(zip(ours.index_to_key, ours.expandos["count"], strict=True)))
+    words = dict.fromkeys(chain.from_iterable(sentences))
     known = [word for word in words if word in ours.key_to_index][:WORDS]
     unknown = [word for word in words if word not in ours.key_to_index][:WORDS]
-    theirs, mine = (timings(wv, known, unknown, folder) for wv in (stock.wv, ours))
-    return {name: (theirs[name] / mine[name], mine[name]) for name in mine}
+    rounds = [
+        [timings(wv, known, unknown, sentences[:500], work) for wv in (stock.wv, ours)]
+        for _ in range(ROUNDS)
+    ]
+    return {
+        name: (
+            median(theirs[name] / mine[name] for theirs, mine in rounds),
+            median(mine[name] for _, mine in rounds),
+        )
+        for name in rounds[0][0]
+    }
 
 
 def queries(space: Workspace) -> None:
     """The queried words are from press releases, and none is repeated."""
     others = space.other_corpora()
-    words = list(dict.fromkeys(" ".join(islice(read_lines(others["press"]), 3000)).split()))
-    with TemporaryDirectory(dir=space.work) as folder:
-        columns = {
-            "reviews": compare(others["reviews"], 5, words, folder),
-            "Wikipedia": compare(space.corpus(), 10, words, folder),
-        }
+    sentences = [line.split() for line in islice(read_lines(others["press"]), 3000)]
+    columns = {
+        "reviews": compare(others["reviews"], 5, sentences, space.work),
+        "Wikipedia": compare(space.corpus(), 10, sentences, space.work),
+    }
     cell = "{:.1f}x ({:.2f})".format
     rows = [[name, *(cell(*of[name]) for of in columns.values())] for name in columns["reviews"]]
     print_table(rows, ["", *columns])
