@@ -92,7 +92,7 @@ class PooledNetwork(TaskNetwork):
         lengths = lengths.clamp(min=1).to(vectors.device)
         states = self.lstm(vectors, lengths)
         is_padding = torch.arange(len(states), device=states.device)[:, None] >= lengths
-        highest = states.masked_fill(is_padding[..., None], -1).max(0).values
+        highest = states.masked_fill(is_padding[..., None], -1).amax(0)
         mean = states.masked_fill(is_padding[..., None], 0).sum(0) / lengths[:, None]
         return self.output(self.dropout(torch.cat([highest, mean], -1)))
 
