@@ -12,7 +12,9 @@ from workspace import Workspace, print_table, seconds
 from gensim_hanja import HanjaFastText
 from gensim_hanja.fasttext_inner_hanja import Worker
 from gensim_hanja.isa import AVAILABLE_ISAS
-from gensim_hanja.threads import processors
+from gensim_hanja.rows import Floats
+from gensim_hanja.subwords.compose import sum_rows
+from gensim_hanja.threads import in_parts, processors
 from gensim_hanja.training import epochs, plan
 from gensim_hanja.training.caching import cache_periods
 from gensim_hanja.training.jobs import Job, WordIndexer, cut_jobs
@@ -36,6 +38,17 @@ def words_a_second(models: list[HanjaFastText], jobs: list[Job], workers: int, i
     return words / (time.perf_counter() - started)
 
 
+def scattered_rows_a_second(table: Floats) -> float:
+    rows = np.random.default_rng(0).integers(len(table), size=(1 << 17, 16), dtype=np.int32)
+
+    def read(part: slice) -> None:
+        chosen, sums = rows[part].ravel(), np.empty((len(rows[part]), table.shape[1]), np.float32)
+        starts = np.arange(0, len(chosen) + 1, rows.shape[1])
+        sum_rows(starts, chosen, np.ones(len(chosen), np.float32), table, sums)
+
+    return rows.size / seconds(lambda: in_parts(read, len(rows), 512, processors()))
+
+
 def limits(model: HanjaFastText) -> list[list[float | str]]:
     """Raw words a second, if arithmetic or memory traffic on all cores were the only cost."""
     counts, size = model.wv.expandos["count"], model.vector_size
@@ -49,10 +62,15 @@ def limits(model: HanjaFastText) -> list[list[float | str]]:
     square, block = np.ones((2048, 2048), np.float32), np.ones(1 << 27, np.float32)
     flops = 2 * len(square) ** 3 / seconds(lambda: square @ square)
     bandwidth = processors() * 2 * block.nbytes / seconds(lambda: np.negative(block, out=block))
+    scattered = scattered_rows_a_second(model.wv.vectors_ngrams)
     thousands = model.corpus_total_words / 1e3
     return [
         [f"arithmetic alone, at {flops / 1e9:.0f} GFLOPS", thousands * flops / operations],
         [f"rows alone, streamed at {bandwidth / 1e9:.0f} GB/s", thousands * bandwidth / traffic],
+        [
+            f"rows alone, read from random places at {scattered / 1e6:.0f}M a second",
+            thousands * scattered / (composed_rows + output_rows),
+        ],
     ]
 
 
