@@ -27,6 +27,10 @@ def timings(
             return each(otherwise, items)
         return seconds(lambda: getattr(wv, method)(items), 1) / len(items)
 
+    def text_vector(words: list[str]) -> object:
+        is_ours = hasattr(wv, "sentence_vectors")
+        return wv.sentence_vectors([words]) if is_ours else wv.get_sentence_vector(words)
+
     searched = known[:SEARCHES]
     with TemporaryDirectory(dir=work) as folder:
         path = f"{folder}/vectors"
@@ -34,7 +38,8 @@ def timings(
             "known word, µs": 1e6 * each(lambda word: wv[word], known),
             "unknown word, µs": 1e6 * each(lambda word: wv[word], unknown),
             "unknown in a list, µs": 1e6 * seconds(lambda: wv[unknown], 1) / len(unknown),
-            "sentence, µs": 1e6 * at_once("sentence_vectors", sentences, wv.get_sentence_vector),
+            "text, µs": 1e6 * each(text_vector, sentences),
+            "texts in a call, µs": 1e6 * at_once("sentence_vectors", sentences, text_vector),
             "most_similar, ms": 1e3 * each(wv.most_similar, searched),
             "many in a call, ms": 1e3 * at_once("most_similar_many", searched, wv.most_similar),
             "save, s": seconds(lambda: wv.save(path), 1),

@@ -14,24 +14,26 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from gensim_hanja.keyindex import KeyIndex
+from gensim_hanja.ragged import Ragged
 from gensim_hanja.rows import Floats, unit_rows
+from gensim_hanja.subwords.compose import sum_rows
 from gensim_hanja.subwords.features import HANJA, Extractor, nfc
-from gensim_hanja.subwords.ngrams import HASH_SPACE
+from gensim_hanja.subwords.ngrams import HASH_SPACE, Ngrams
 from gensim_hanja.subwords.table import levels_of
 from gensim_hanja.subwords.transform import Transform
 
 if TYPE_CHECKING:
     from gensim_hanja.weights import SubwordWeights
 
-_BATCH_SENTENCES = 20_000
+_BATCH_SENTENCES = 2000
+_PREPARED_FROM = 8  # Words that have an n-gram; a rarer one is quick to work out at each use.
 _FITTED_WORDS = 50_000
 _EXACT_MATCH = 0.5  # The random direction's length beside the mean's.
 _COMMON, _RAREST = 0.1, 3e-5  # Occurrences a word, between which rarity counts.
-# By (characters, whether it starts the word, whether it ends it). A stem comes first.
-_CHARACTER_WEIGHTS = {
-    (1, False, False): 1.0, (1, True, False): 1.5, (1, False, True): 0.5, (1, True, True): 0.5,
-    (2, False, False): 1.5, (2, True, False): 2.0, (2, False, True): 0.5,
-}  # fmt: skip
+# By length, whether it starts the word, and whether it ends it. A stem comes first.
+_CHARACTER_WEIGHTS = np.zeros((4, 2, 2), np.float32)
+_CHARACTER_WEIGHTS[1] = [[1.0, 0.5], [1.5, 0.5]]
+_CHARACTER_WEIGHTS[2] = [[1.5, 0.5], [2.0, 0.0]]
 _HANJA_WEIGHT = 1.5
 
 
@@ -42,19 +44,22 @@ class SentenceEncoder:
         reader = wv.extractor.reader
         self._extractor = Extractor((1, 3), (0, 0), (1, 1 if reader else 0), HASH_SPACE, reader)
         self._extractor.glosses = wv.extractor.glosses
-        ngrams, self._index = self._extractor.ngrams(map(str, wv.index_to_key)), KeyIndex()
-        ids = self._index.add(ngrams.keys)
-        self._words_of = _counts_matrix(ids, ngrams.starts, len(self._index)).T.tocsr()
+        keys, _, starts = self._weighted_ngrams(map(str, wv.index_to_key))
+        self._index = KeyIndex()
+        ids, ones = self._index.add(keys), np.ones(len(keys), np.float32)
+        words_of = sparse.csc_array((ones, ids, starts), (len(self._index), len(wv))).tocsr()
+        self._words_of = Ragged(words_of.indices.astype(np.int32), words_of.indptr.astype(np.int64))
         counts = np.maximum(wv.expandos.get("count", np.ones(len(wv))), 1).astype(np.float32)
-        self._frequencies = self._words_of @ counts / counts.sum()
-
-        votes = np.sqrt(counts)
-        self._words_of.data = votes[self._words_of.indices]
-        self._totals = self._words_of.sum(axis=1)
-        self._units = unit_rows(np.asarray(wv.vectors))
+        self._frequencies, self._votes = words_of @ counts / counts.sum(), np.sqrt(counts)
+        self._totals = words_of @ self._votes
+        self._units = unit_rows(np.asarray(wv.vectors, np.float32))
         self._whitening = Transform.whitening(
-            self._units[:_FITTED_WORDS], 0.5, votes[:_FITTED_WORDS]
+            self._units[:_FITTED_WORDS], 0.5, self._votes[:_FITTED_WORDS]
         )
+
+        self._common = KeyIndex()
+        self._common.add(self._index.keys[self._words_of.lengths >= _PREPARED_FROM])
+        self._common_vectors = self._ngram_vectors(self._common.keys)
 
     def encode(self, sentences: Iterable[Iterable[str]]) -> Floats:
         iterator = iter(sentences)
@@ -69,26 +74,42 @@ class SentenceEncoder:
                 "each sentence must be a list of tokens, as in [['학교에', '간다'], ...]"
             )
         words: dict[str, int] = {}
-        numbered = [[words.setdefault(word, len(words)) for word in tokens] for tokens in sentences]
-        starts = np.cumsum([0, *map(len, numbered)])
-        tokens = np.array([number for numbers in numbered for number in numbers], np.int32)
-        ngrams, distinct = self._extractor.ngrams(map(nfc, words), spell=True), KeyIndex()
-        ids = distinct.add(ngrams.keys)
-        examples = np.empty(len(distinct), np.int64)
-        examples[ids] = np.arange(len(ids))
-        weights = np.array([_shape_weight(ngrams.spellings[at]) for at in examples], np.float32)
-        weights[levels_of(distinct.keys) == HANJA] = _HANJA_WEIGHT
+        tokens = Ragged.numbering(sentences, words)
+        keys, weights, starts = self._weighted_ngrams(map(nfc, words))
+        distinct = KeyIndex()
+        ids = distinct.add(keys)
+        weight_of = np.empty(len(distinct), np.float32)
+        weight_of[ids] = weights
+        of_tokens = Ragged(ids, starts).select(tokens.values)
+        used, counts = Ragged(of_tokens.values, of_tokens.starts[tokens.starts]).counted()
+        factors = np.sqrt(counts, dtype=np.float32) * weight_of[used.values]
+        return unit_rows(_sums(used, factors, self._vectors_of(distinct.keys)))
+
+    def _weighted_ngrams(
+        self, words: Iterable[str]
+    ) -> tuple[NDArray[np.uint64], Floats, NDArray[np.int64]]:
+        """The keys of the n-grams that count, their weights, and where each word's start."""
+        ngrams = Ngrams(self._extractor, words, measure=True)
+        weights = _CHARACTER_WEIGHTS.take(np.frombuffer(ngrams.shapes, np.uint8))
+        weights[levels_of(ngrams.keys) == HANJA] = _HANJA_WEIGHT
         used = np.flatnonzero(weights)
-        per_word = _counts_matrix(ids, ngrams.starts, len(distinct))[:, used]
-        occurrences = _counts_matrix(tokens, starts, len(words)) @ per_word
-        ngram_vectors = self._ngram_vectors(distinct.keys[used]) * weights[used, None]
-        return unit_rows(occurrences.sqrt() @ ngram_vectors)
+        return ngrams.keys[used], weights[used], used.searchsorted(ngrams.starts)
+
+    def _vectors_of(self, keys: NDArray[np.uint64]) -> Floats:
+        ids = self._common.find(keys)
+        vectors = np.empty((len(keys), self._units.shape[1]), np.float32)
+        is_common = ids >= 0
+        vectors[is_common] = self._common_vectors[ids[is_common]]
+        if not is_common.all():
+            vectors[~is_common] = self._ngram_vectors(keys[~is_common])
+        return vectors
 
     def _ngram_vectors(self, keys: NDArray[np.uint64]) -> Floats:
         ids = self._index.find(keys)
         seen, known = ids >= 0, ids[ids >= 0]
         vectors = _EXACT_MATCH * _random_directions(keys, self._units.shape[1])
-        means = self._words_of[known] @ self._units / self._totals[known, None]
+        words = self._words_of.select(known)
+        means = _sums(words, self._votes[words.values], self._units) / self._totals[known, None]
         self._whitening.apply(means)
         vectors[seen] += unit_rows(means)
         frequencies = np.zeros(len(keys), np.float32)
@@ -96,14 +117,10 @@ class SentenceEncoder:
         return unit_rows(vectors) * np.log1p(_COMMON / (frequencies + _RAREST))[:, None]
 
 
-def _counts_matrix(columns: NDArray, starts: NDArray, width: int) -> sparse.csr_array:
-    ones = np.ones(len(columns), np.float32)
-    return sparse.csr_array((ones, columns, starts), (len(starts) - 1, width))
-
-
-def _shape_weight(ngram: str) -> float:
-    starts, ends = ngram[0] == "<", ngram[-1] == ">"
-    return _CHARACTER_WEIGHTS.get((len(ngram) - starts - ends, starts, ends), 0)
+def _sums(rows: Ragged, factors: Floats, table: Floats) -> Floats:
+    sums = np.empty((len(rows), table.shape[1]), np.float32)
+    sum_rows(rows.starts, rows.values, factors, table, sums)
+    return sums
 
 
 def _random_directions(keys: NDArray[np.uint64], size: int) -> Floats:

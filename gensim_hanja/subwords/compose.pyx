@@ -48,14 +48,18 @@ def sum_rows(
     float[:, ::1] sums,
 ):
     """Set `sums[i]` to the sum of `weights[k] * table[rows[k]]` over k from `starts[i]` on."""
-    cdef Py_ssize_t i, k, first, count
+    cdef Py_ssize_t i, k, first, count, most = 0
     check_table(table, sums.shape[1])
-    counts = np.diff(starts, prepend=0, append=rows.shape[0])
-    if len(counts) != sums.shape[0] + 2 or counts.min() < 0 or len(weights) != len(rows):
+    cdef bint fit = starts.shape[0] == sums.shape[0] + 1 and weights.shape[0] == rows.shape[0]
+    for i in range(sums.shape[0] if fit else 0):
+        fit &= 0 <= starts[i] <= starts[i + 1] <= rows.shape[0]
+        most = max(most, starts[i + 1] - starts[i])
+    if not fit:
         raise ValueError("starts, rows and weights do not fit together")
-    if len(rows) and np.asarray(rows).view(np.uint32).max() >= table.shape[0]:
-        raise ValueError(LACKS_ROWS)
-    cdef uintptr_t[::1] addresses = np.empty(counts.max() + 1, np.uintp)
+    for k in range(rows.shape[0]):
+        if not 0 <= rows[k] < table.shape[0]:
+            raise ValueError(LACKS_ROWS)
+    cdef uintptr_t[::1] addresses = np.empty(most + 1, np.uintp)
     with nogil:
         for i in range(sums.shape[0]):
             first, count = starts[i], starts[i + 1] - starts[i]

@@ -23,6 +23,7 @@ cdef class Ngrams:
     cdef dict glosses
     cdef object find_runs
     cdef readonly list spellings
+    cdef readonly bytearray shapes
 
     cdef void clear(self)
     cdef int add(self, word) except -1
@@ -30,3 +31,4 @@ cdef class Ngrams:
     cdef int cut(self, str word, int level) except -1
     cdef Py_ssize_t mark(self, str word, int level) except -1
     cdef spell(self, Py_ssize_t start, Py_ssize_t size)
+    cdef measure(self, Py_ssize_t start, Py_ssize_t size)

@@ -10,8 +10,13 @@ LEVEL_SHIFT: int
 
 class Ngrams:
     spellings: list[str]
+    shapes: bytearray
     def __init__(
-        self, extractor: Extractor, words: Iterable[str] = (), spell: bool = False
+        self,
+        extractor: Extractor,
+        words: Iterable[str] = (),
+        spell: bool = False,
+        measure: bool = False,
     ) -> None: ...
     def spelling_and_runs(self, word: str) -> tuple[str, tuple[str, ...]]: ...
     @property

@@ -53,15 +53,19 @@ cdef class Ngrams:
     words : iterable of str, in NFC
     spell : bool
         Whether to list the n-grams' text in `spellings`.
+    measure : bool
+        Whether to give each a byte in `shapes`: 4 times its length without marks (at most 63),
+        plus 2 if it starts with one, plus 1 if it ends with one.
     """
 
-    def __cinit__(self, extractor, words=(), bint spell=False):
+    def __cinit__(self, extractor, words=(), bint spell=False, bint measure=False):
         self.shortest[CHAR], self.longest[CHAR] = extractor.min_n, extractor.max_n
         self.shortest[JAMO], self.longest[JAMO] = extractor.min_jn, extractor.max_jn
         self.shortest[HANJA], self.longest[HANJA] = extractor.min_hn, extractor.max_hn
         self.bucket, self.glosses, reader = extractor.bucket, extractor.glosses, extractor.reader
         self.find_runs = None if reader is None else reader.search.runs
         self.spellings = [] if spell else None
+        self.shapes = bytearray() if measure else None
         self.ends = []
         for word in words:
             self.add(word)
@@ -141,6 +145,8 @@ cdef class Ngrams:
                 self.count += 1
                 if self.spellings is not None:
                     self.spell(start, size)
+                if self.shapes is not None:
+                    self.measure(start, size)
         return 0
 
     cdef Py_ssize_t mark(self, str word, int level) except -1:
@@ -169,3 +175,8 @@ cdef class Ngrams:
 
     cdef spell(self, Py_ssize_t start, Py_ssize_t size):
         self.spellings.append("".join([chr(self.text[start + i]) for i in range(size)]))
+
+    cdef measure(self, Py_ssize_t start, Py_ssize_t size):
+        cdef int starts = self.text[start] == ord("<")
+        cdef int ends = self.text[start + size - 1] == ord(">")
+        self.shapes.append(4 * min(size - starts - ends, 63) + 2 * starts + ends)

@@ -10,8 +10,8 @@ from gensim.models.fasttext import FastTextKeyedVectors, ft_ngram_hashes
 from scipy import sparse
 
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.ragged import Ragged
 from gensim_hanja.rows import Floats
-from gensim_hanja.tasks.ragged import Ragged
 
 
 def checked_vectors(wv: Any) -> KeyedVectors:

@@ -6,6 +6,7 @@ from scipy.stats import pearsonr, spearmanr
 
 from gensim_hanja.evaluation import evaluate_analogies, evaluate_sentences, evaluate_similarity
 from gensim_hanja.evaluation.datasets import read_analogies, read_pairs
+from gensim_hanja.sentences import SentenceEncoder
 
 PAIRS = [("학교", "학생", 9.0), ("학교", "은행", 1.5), ("사랑", "마음", 8.25)]
 CSV = "word 1,word 2,kor_score\n학교,학생,9\n학교,은행,1.5\n사랑,마음,8.25\n"
@@ -133,6 +134,14 @@ def test_a_rare_match_counts_for_more_than_a_common_one(model):
         [["뷁뚫", "학교의"], ["뷁뚫", "경제"], ["쀍퀭", "학교의"]]
     )
     assert query @ rare > query @ common
+
+
+@pytest.mark.parametrize("prepared_from", [1, 10**9])
+def test_sentence_vectors_are_the_same_prepared_or_not(model, prepared_from, monkeypatch):
+    texts = [*SENTENCES[:20], ["처음보는말", "<학교>", "학교(學校)에", "학교에"], []]
+    expected = model.wv.sentence_vectors(texts)
+    monkeypatch.setattr("gensim_hanja.sentences._PREPARED_FROM", prepared_from)
+    np.testing.assert_allclose(SentenceEncoder(model.wv).encode(texts), expected, atol=1e-5)
 
 
 def test_sentence_vectors_follow_further_training(model):

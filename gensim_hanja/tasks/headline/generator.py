@@ -11,11 +11,11 @@ import numpy as np
 import torch
 
 from gensim_hanja.neural.devices import seeded
+from gensim_hanja.ragged import Ragged
 from gensim_hanja.tasks.headline.copying import CopyNetwork
 from gensim_hanja.tasks.headline.paper import AttentionNetwork
 from gensim_hanja.tasks.headline.scores import headline_scores
 from gensim_hanja.tasks.headline.search import beam_search
-from gensim_hanja.tasks.ragged import Ragged
 from gensim_hanja.tasks.settings import HEADLINE
 from gensim_hanja.tasks.task import (
     LEAST_DEV,

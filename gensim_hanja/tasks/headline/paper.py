@@ -13,11 +13,11 @@ from torch.nn import functional
 
 from gensim_hanja.neural.devices import device_of
 from gensim_hanja.neural.lstm import BiLSTM
+from gensim_hanja.ragged import Ragged
 from gensim_hanja.tasks.embedding import WordBatch
 from gensim_hanja.tasks.headline.titles import LONGEST_TITLE, Likelihood, shifted_titles
 from gensim_hanja.tasks.inputs import WordInput, word_table
 from gensim_hanja.tasks.pieces import PADDING, SPECIAL, UNKNOWN
-from gensim_hanja.tasks.ragged import Ragged
 from gensim_hanja.tasks.settings import Settings
 from gensim_hanja.tasks.task import TaskNetwork
 from gensim_hanja.tasks.texts import Text, as_words

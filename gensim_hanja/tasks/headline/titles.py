@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gensim_hanja.ragged import Ragged
 from gensim_hanja.tasks.pieces import END, PADDING, START
-from gensim_hanja.tasks.ragged import Ragged
 
 LONGEST_TITLE = 64  # In pieces or morphemes.
 

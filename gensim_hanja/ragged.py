@@ -36,7 +36,7 @@ class Ragged:
 
     @property
     def lengths(self) -> NDArray[np.int64]:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def select(self, rows: NDArray[np.integer], longest: int | None = None) -> "Ragged":
         """These sequences, each cut to its first `longest` values."""
@@ -44,6 +44,14 @@ class Ragged:
         lengths = (self.starts[1:][rows] - firsts).clip(0, longest)
         shifts = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
         return Ragged.of_lengths(self.values[np.arange(len(shifts)) + shifts], lengths)
+
+    def counted(self) -> tuple["Ragged", NDArray[np.intp]]:
+        """Each sequence's distinct values, which are from 0 to 2**31, and how often they occur."""
+        bounds = np.arange(len(self) + 1, dtype=np.int64) << 32
+        pairs, counts = np.unique(
+            bounds[:-1].repeat(self.lengths) | self.values, return_counts=True
+        )
+        return Ragged(pairs.astype(np.int32), pairs.searchsorted(bounds)), counts
 
     def padded(self, filler: int = 0) -> NDArray:
         """One row a sequence, with at least one column."""
