@@ -101,8 +101,10 @@ class PieceInput(nn.Module):
             # Vectors of morphemes, without n-grams, know a word's pieces but not the word.
             is_known = np.array([word in self.words.embedding.wv for word in texts.words])
             chosen = np.where(is_known[wholes], wholes, len(texts.words) + pieces)
+            used, spellings = np.union1d(chosen, [0]), texts.words + texts.spellings
             words = self.words.embedding.encode_numbered(
-                Ragged(chosen, texts.tokens.starts), texts.words + texts.spellings
+                Ragged(used.searchsorted(chosen), texts.tokens.starts),
+                [spellings[at] for at in used.tolist()],
             )
         return PieceBatch(texts.tokens, texts.spellings, words)
 
