@@ -7,6 +7,7 @@ import json
 import random
 import time
 from functools import cache
+from statistics import mean
 from typing import Any
 
 import click
@@ -21,7 +22,7 @@ from gensim_hanja.text.reading import read_lines
 from gensim_hanja.tokenizers import KiwiTokenizer
 
 Pairs = tuple[list[str], list[str]]
-LATEST = 500
+LATEST, SEEDS = 500, (1, 2, 3)
 REDUCED = {
     "hidden_size": 128, "embedding_size": 100, "vocabulary_size": 4000, "max_length": 50,
     "epochs": 1, "batch_size": 32, "dropout": 0.1, "learning_rate": 0.005,
@@ -94,27 +95,33 @@ def paper(space: Workspace) -> None:
         )
         return [(bodies, split) for (bodies, _), split in zip(parts, titles, strict=True)]
 
-    def vectors(variant: str, bodies: list[str]) -> KeyedVectors | None:
+    @cache
+    def vectors(variant: str) -> KeyedVectors | None:
         if variant == "none":
             return None
         chinese = space.data / "hanja/chinese-vectors.bin.gz" if variant == "cjh4" else None
-        sentences = [split_prose(body) for body in bodies]
+        sentences = [split_prose(body) for body in in_morphemes()[0][0]]
         size = REDUCED["embedding_size"]
         return HanjaFastText.from_preset(
             variant, sentences, vector_size=size, workers=1, chinese_vectors=chinese
         ).wv
 
-    def run(variant: str) -> dict[str, float]:
+    def run(variant: str, seed: int) -> dict[str, float]:
         train, dev, test = in_morphemes()
-        wv, checkpoint = vectors(variant, train[0]), space.work / f"headline-{variant}.checkpoint"
-        generator = HeadlineGenerator(wv, "paper", checkpoint=checkpoint, progress=True, **REDUCED)
+        generator = HeadlineGenerator(
+            vectors(variant), "paper", seed=seed, progress=True, **REDUCED
+        )
         start = time.process_time()
         generator.fit(*train, dev=dev)
         minutes = (time.process_time() - start) / 60
         return generator.evaluate(*test) | {"CPU minutes": minutes}
 
-    runs = {v: space.result(f"headline-paper-{v}", run, v) for v in ("none", "cj", "cjh4")}
-    print_table([[name, *run.values()] for name, run in runs.items()], ["", *runs["none"]])
+    rows = []
+    for variant in ("none", "cj", "cjh4"):
+        runs = [space.result(f"headline-paper-{variant}-{s}", run, variant, s) for s in SEEDS]
+        each = " ".join(f"{figures['perplexity']:.1f}" for figures in runs)
+        rows.append([variant, *(mean(run[name] for run in runs) for name in runs[0]), each])
+    print_table(rows, ["", *runs[0], "each seed's perplexity"])
 
 
 if __name__ == "__main__":
