@@ -107,10 +107,17 @@ class NgramTable:
         """How vocabulary words are composed, with each word's repeated rows merged."""
         keys, starts = ngrams.keys, ngrams.starts
         members = np.bincount(self.rows, minlength=1).astype(np.float32)
+        # What a thread allocates and keeps is not given back to the system once it is freed.
+        indices, values = np.empty(len(keys), np.int32), np.empty(len(keys), np.complex64)
 
         def merge(words: slice) -> tuple[sparse.csr_array, Floats]:
             bounds = starts[words.start : words.stop + 1]
-            return self._merged(keys[bounds[0] : bounds[-1]], bounds - bounds[0], len(members))
+            first, last = bounds[0], bounds[-1]
+            merged, own_weights = self._merged(keys[first:last], bounds - first, len(members))
+            kept = slice(first, first + merged.nnz)
+            indices[kept], values[kept] = merged.indices, merged.data
+            merged.indices, merged.data = indices[kept], values[kept]
+            return merged, own_weights
 
         parts = in_parts(merge, len(starts) - 1, _WORDS_AT_ONCE, threads=4) or [merge(slice(0, 0))]
         rows = np.concatenate([merged.indices for merged, _ in parts], dtype=np.int32)
