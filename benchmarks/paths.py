@@ -4,6 +4,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -37,15 +38,21 @@ def whole_call(cls: type, corpus: Path, settings: dict[str, Any], route: str) ->
     return seconds(partial(cls, **{route: source}, workers=2, **settings | sized(corpus)), 1)
 
 
+def cell(corpus: Path, settings: dict[str, Any], route: str) -> str:
+    """The medians of three rounds that alternate, but one round of the largest corpus."""
+    rounds = [
+        [whole_call(cls, corpus, settings, route) for cls in (FastText, HanjaFastText)]
+        for _ in range(1 if sized(corpus)["epochs"] == 1 else 3)
+    ]
+    ratio = median(peer / ours for peer, ours in rounds)
+    return f"{ratio:.1f}x ({median(ours for _, ours in rounds):.2f} s)"
+
+
 def paths(space: Workspace) -> None:
     """The constructor: vocabulary, training and post-processing."""
     corpora, rows = space.other_corpora(), []
     for name, (settings, route) in PATHS.items():
-        times = [
-            [whole_call(cls, corpus, settings, route) for cls in (FastText, HanjaFastText)]
-            for corpus in corpora.values()
-        ]
-        rows.append([name, *(f"{peer / ours:.1f}x ({ours:.2f} s)" for peer, ours in times)])
+        rows.append([name, *(cell(corpus, settings, route) for corpus in corpora.values())])
         print(*rows[-1], sep=" | ", file=sys.stderr)
     print_table(rows, ["", *corpora])
 
