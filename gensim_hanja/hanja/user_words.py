@@ -14,6 +14,7 @@ from gensim_hanja.files import FilePath
 from gensim_hanja.hanja.lexicon import Entry, Lexicon, has_final_consonant, pack_entries
 from gensim_hanja.hanja.notation import HANJA_RUN
 from gensim_hanja.hanja.reader import WordReader
+from gensim_hanja.ragged import Ragged
 from gensim_hanja.text.reading import read_lines
 
 LONGEST_WORD = 100
@@ -123,11 +124,9 @@ def add_user_words(reader: WordReader, words: Mapping[str, str]) -> Edited:
     arrays = lexicon.to_arrays() | {"symbols": added["symbols"]}
     for name in ("lengths", "classes", "costs"):
         arrays[name] = np.concatenate([arrays[name], added[name]])[order]
-    starts = np.concatenate([offsets, offsets[-1] + np.cumsum(added["lengths"], dtype=np.int64)])
-    lengths = arrays["lengths"].astype(np.int64)
-    shifts = np.repeat(starts[order] - (np.cumsum(lengths) - lengths), lengths)
     spellings = np.concatenate([lexicon.spellings, added["spellings"]])
-    arrays["spellings"] = spellings[np.arange(len(shifts)) + shifts]
+    lengths = np.concatenate([lexicon.lengths, added["lengths"]])
+    arrays["spellings"] = Ragged.of_lengths(spellings, lengths).select(order).values
     arrays["forms"] = _with_forms(lexicon.forms, added["symbols"][len(lexicon.symbols) :])
     return Edited(
         Lexicon.from_arrays(arrays),

@@ -31,6 +31,16 @@ def test_ctrl_c_still_reaches_python_once_java_runs():
         time.sleep(5)
 
 
+def test_ctrl_c_reaches_python_with_a_tagger_of_ones_own():
+    code = (
+        "import signal, time, konlpy.tag, gensim_hanja.tokenizers as t;"
+        "t.KonlpyTokenizer(konlpy.tag.Hannanum());"
+        "signal.raise_signal(signal.SIGINT); time.sleep(5)"
+    )
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "KeyboardInterrupt" in result.stderr
+
+
 def test_empty_lines_keep_their_places(tokenizer):
     assert tokenizer.tokenize_many(["", "학교", " \t\u3000", "..."]) == [[], ["학교"], [], []]
 
