@@ -74,18 +74,22 @@ def test_space_options(tmp_path):
     assert printed == "별빛누리통장을 만들었다\n\n오늘은날씨가 좋다\n"
 
 
-def test_space_needs_no_torch_gensim_or_utf8_locale():
+@pytest.mark.parametrize(
+    ("options", "spaced"),
+    [([], "오늘은 날씨가 좋다."), (["--protected", "오늘은날씨".encode()], "오늘은날씨가 좋다.")],
+)
+def test_space_needs_no_torch_gensim_or_utf8_locale(options, spaced):
     code = (
         "import sys; sys.modules.update(torch=None, gensim=None, jpype=None); "
         "from gensim_hanja.cli import main; main()"
     )
     result = subprocess.run(
-        [sys.executable, "-c", code, "space", "--protected", "오늘은날씨".encode()],
+        [sys.executable, "-c", code, "space", *options],
         input="오늘은날씨가좋다.\n".encode(),
         env={**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"},
         capture_output=True,
     )
-    assert result.stdout.decode().splitlines() == ["오늘은날씨가 좋다."], result.stderr
+    assert result.stdout.decode().splitlines() == [spaced], result.stderr
 
 
 def test_segmenter_without_torch_says_what_to_install():
