@@ -241,7 +241,7 @@ cdef class Worker:
         self, int32_t word, const float[::1] of_terms, const float[::1] of_words
     ) noexcept nogil:
         """Put a word's rows in `addresses` and their `factors` beside them; return how many."""
-        cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first, k
+        cdef int64_t first = self.term_starts[word], count = self.term_starts[word + 1] - first
         cdef float** rows = self.listed_rows()
         if count:
             self.ngram_rows.list_rows(&self.term_rows[first], count, rows)

@@ -18,7 +18,7 @@ from gensim_hanja.ragged import Ragged
 from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.subwords.compose import sum_rows
 from gensim_hanja.subwords.features import HANJA, Extractor, nfc
-from gensim_hanja.subwords.ngrams import HASH_SPACE, Ngrams
+from gensim_hanja.subwords.ngrams import HASH_SPACE
 from gensim_hanja.subwords.table import levels_of
 from gensim_hanja.subwords.transform import Transform
 
@@ -89,7 +89,7 @@ class SentenceEncoder:
         self, words: Iterable[str]
     ) -> tuple[NDArray[np.uint64], Floats, NDArray[np.int64]]:
         """The keys of the n-grams that count, their weights, and where each word's start."""
-        ngrams = Ngrams(self._extractor, words, measure=True)
+        ngrams = self._extractor.ngrams(words, measure=True)
         weights = _CHARACTER_WEIGHTS.take(np.frombuffer(ngrams.shapes, np.uint8))
         weights[levels_of(ngrams.keys) == HANJA] = _HANJA_WEIGHT
         used = np.flatnonzero(weights)

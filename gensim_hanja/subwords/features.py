@@ -65,9 +65,9 @@ class Extractor:
     def levels_on(self) -> list[int]:
         return [level for level, (low, high) in enumerate(self.lengths) if high >= max(low, 1)]
 
-    def ngrams(self, words: Iterable[str], *, spell: bool = False) -> Ngrams:
+    def ngrams(self, words: Iterable[str], *, spell: bool = False, measure: bool = False) -> Ngrams:
         """The n-grams of NFC words."""
-        return Ngrams(self, words, spell)
+        return Ngrams(self, words, spell, measure)
 
     def only(self, *levels: int) -> "Extractor":
         """The same rule with the other levels off."""

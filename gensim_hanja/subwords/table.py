@@ -122,9 +122,9 @@ class NgramTable:
         parts = in_parts(merge, len(starts) - 1, _WORDS_AT_ONCE, threads=4) or [merge(slice(0, 0))]
         rows = np.concatenate([merged.indices for merged, _ in parts], dtype=np.int32)
         sharers = np.bincount(rows, minlength=len(members)).clip(_FULL_STEP_WORDS)
-        shares = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32) / np.maximum(members, 1)
+        rates = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32) / np.maximum(members, 1)
         lengths, *factors = map(
-            np.concatenate, zip(*(_factors(*part, shares) for part in parts), strict=True)
+            np.concatenate, zip(*(_factors(*part, rates) for part in parts), strict=True)
         )
         return Terms(np.append(0, lengths.cumsum(dtype=np.int64)), rows, *factors)
 
@@ -141,9 +141,9 @@ class NgramTable:
         return merged, own_weights
 
 
-def _factors(merged: sparse.csr_array, own_weights: Floats, shares: Floats) -> tuple[NDArray, ...]:
+def _factors(merged: sparse.csr_array, own_weights: Floats, rates: Floats) -> tuple[NDArray, ...]:
     """Each word's number of rows, then the last four fields of `Terms`."""
-    weights, steps = merged.data.real, merged.data.imag * shares[merged.indices]
+    weights, steps = merged.data.real, merged.data.imag * rates[merged.indices]
     # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
     own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, merged.indptr)).clip(1))
     lengths = np.diff(merged.indptr)

@@ -92,9 +92,9 @@ def _at_least_one(table: Table, rows: list[Row]) -> list[Row]:
 def _refuse_stray_label(table: Table, rows: list[Row]) -> None:
     """A slip among numbers, or a row of units under the header, would become a class."""
     labels = Counter(str(row.cells[1]) for row in rows)
-    words = [label for label in labels if not _NUMBER.fullmatch(label)]
     if len(labels) == len(rows):
         return
+    words = [label for label in labels if not _NUMBER.fullmatch(label)]
     for line, (text, label) in rows:
         if labels[str(label)] == 1 and (words == [label] or (text == "" and line == rows[0].line)):
             raise table.error(line, f"the label {label!r} is unlike the rest; correct or delete it")

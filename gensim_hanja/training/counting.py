@@ -21,11 +21,8 @@ class TokenCounter:
 
     def __init__(self, floor: int, max_types: int | None, trim_rule: TrimRule | None) -> None:
         self.words = self.sentences = 0
-        self._floor, self._max_types, self._trim_rule = (
-            max(math.ceil(floor), 1),
-            max_types,
-            trim_rule,
-        )
+        self._floor = max(math.ceil(floor), 1)
+        self._max_types, self._trim_rule = max_types, trim_rule
         self._index = KeyIndex()
         self._counts = np.zeros(0, np.int64)
         self._spellings: dict[int, str] = {}
