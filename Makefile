@@ -1,8 +1,9 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 BIN := $(VENV)/bin
 WORD ?= 사회형
-COMPILED := setup.py setup.cfg $(shell find gensim_hanja -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
+COMPILED := setup.py pyproject.toml $(shell find gensim_hanja -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
 .PHONY: demo test sanitize
 
@@ -23,13 +24,18 @@ sanitize: $(VENV)/test-ready
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		$(abspath $(BIN))/python -m pytest -q $(abspath $(wildcard tests/*/test_fuzz.py))
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+$(VENV)/gensim-ready: .python-version
+	@$(PYTHON) -c '' 2>/dev/null || { \
+		echo "$(PYTHON) is missing. Get it with 'uv python install $(VERSION)', 'pyenv install $(VERSION)'"; \
+		echo "or from python.org, or name another Python: make PYTHON=python3.13"; exit 1; }
+	$(PYTHON) -m venv --clear $(VENV)
+	$(BIN)/python tools/install_gensim.py
+	touch $@
 
-$(VENV)/demo-ready: $(COMPILED) | $(BIN)/python
+$(VENV)/demo-ready: $(COMPILED) $(VENV)/gensim-ready
 	$(BIN)/pip install -q -e ".[konlpy]"
 	touch $@
 
-$(VENV)/test-ready: $(COMPILED) | $(BIN)/python
+$(VENV)/test-ready: $(COMPILED) tests/constraints.txt $(VENV)/gensim-ready
 	$(BIN)/pip install -q -e ".[test]" -c tests/constraints.txt
 	touch $@

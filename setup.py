@@ -1,4 +1,4 @@
-"""Compile the Cython modules; everything else is declared in setup.cfg."""
+"""Compile the Cython modules; everything else is declared in pyproject.toml."""
 
 import os
 import sys
@@ -16,8 +16,8 @@ extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=["gensim_hanja"],
-        depends=[header.as_posix() for header in Path("gensim_hanja").glob("*.h")],
+        include_dirs=["gensim_hanja/_core"],
+        depends=[header.as_posix() for header in Path("gensim_hanja/_core").glob("*.h")],
         extra_compile_args=OPTIMISE + SANITIZER,
         extra_link_args=SANITIZER,
     )

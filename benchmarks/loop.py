@@ -10,11 +10,11 @@ from training import COMMON, WIDE
 from workspace import Workspace, print_table, seconds
 
 from gensim_hanja import HanjaFastText
+from gensim_hanja._core.rows import Floats
+from gensim_hanja._core.threads import in_parts, processors
 from gensim_hanja.fasttext_inner_hanja import Worker
 from gensim_hanja.isa import AVAILABLE_ISAS
-from gensim_hanja.rows import Floats
 from gensim_hanja.subwords.compose import sum_rows
-from gensim_hanja.threads import in_parts, processors
 from gensim_hanja.training import epochs, plan
 from gensim_hanja.training.caching import cache_periods
 from gensim_hanja.training.jobs import Job, WordIndexer, cut_jobs

@@ -12,9 +12,9 @@ from gensim.models import FastText
 from workspace import Workspace, command_of, print_table
 
 from gensim_hanja import HanjaFastText, KoreanCorpus
+from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.evaluation import evaluate_analogies, evaluate_sentences, evaluate_similarity
 from gensim_hanja.evaluation.datasets import read_pairs
-from gensim_hanja.rows import unit_rows
 from gensim_hanja.text.corpus import split_prose
 
 TUNED = {"sg": 1, "min_n": 1, "max_n": 6, "sample": 1e-4, "alpha": 0.05}

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from gensim_hanja.files import replacing
+from gensim_hanja._core.files import replacing
 from gensim_hanja.text.corpus import split_prose
 from gensim_hanja.text.reading import read_lines
 

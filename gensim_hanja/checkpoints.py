@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from gensim_hanja.files import FilePath, check_writable
+from gensim_hanja._core.files import FilePath, check_writable
 from gensim_hanja.model import HanjaFastText
 from gensim_hanja.text.corpus import KoreanCorpus
 

@@ -7,13 +7,13 @@ import numpy as np
 from gensim.models import FastText
 from gensim.models.fasttext import FastTextKeyedVectors
 
-from gensim_hanja.keyindex import KeyIndex
-from gensim_hanja.rows import resized
+from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.rows import resized
 from gensim_hanja.subwords.features import CHAR, nfc, plain_form
 from gensim_hanja.subwords.table import NgramTable, levels_of
 
 if TYPE_CHECKING:
-    from gensim_hanja.weights import SubwordWeights
+    from gensim_hanja.vectors.weights import SubwordWeights
 
 # The added levels stay out of the divisor, and their many n-grams must not swamp what is there.
 _ADDED_WEIGHTS, _DIVISOR_WEIGHTS = (1.0, 0.25, 0.5), (1.0, 0.0, 0.0)

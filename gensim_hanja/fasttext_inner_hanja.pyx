@@ -13,11 +13,11 @@ from libc.string cimport memcpy
 from gensim_hanja.isa cimport (
     TILE_INPUTS, TILE_OUTPUTS, TILE_PITCH, Primitives, Upcoming, primitives,
 )
-from gensim_hanja.keyindex cimport prefetch, scramble
+from gensim_hanja._core.keyindex cimport prefetch, scramble
 
 import numpy as np
 
-from gensim_hanja.rows import new_rows, with_padding
+from gensim_hanja._core.rows import new_rows, with_padding
 
 
 cdef enum:
@@ -28,9 +28,9 @@ cdef enum:
 cdef float POSITION_RATE = 0.001  # Every position updates these rows, so they need tiny steps.
 
 
-include "loop_copies.pxi"
-include "loop_draws.pxi"
-include "loop_queue.pxi"
+include "training/loop_copies.pxi"
+include "training/loop_draws.pxi"
+include "training/loop_queue.pxi"
 
 
 @cython.final

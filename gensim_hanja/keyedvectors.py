@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
@@ -11,21 +11,20 @@ from gensim.models.fasttext import FastTextKeyedVectors
 from gensim.models.keyedvectors import _ensure_list
 
 from gensim_hanja import conversion, defaults
-from gensim_hanja.explanation import Contribution, explain
-from gensim_hanja.files import FilePath, draft_of
+from gensim_hanja._core.files import FilePath, draft_of
+from gensim_hanja._core.rows import TINY, Floats
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import read_facebook, write_facebook
-from gensim_hanja.nearest import MAX_SHORTLIST, NearestSearch, Query
-from gensim_hanja.rows import TINY, Floats
-from gensim_hanja.sentences import SentenceEncoder
 from gensim_hanja.subwords.features import Subwords, nfc, plain_form
 from gensim_hanja.subwords.table import NgramTable
-from gensim_hanja.weights import SubwordWeights
+from gensim_hanja.vectors.explanation import Contribution, explain
+from gensim_hanja.vectors.nearest import MAX_SHORTLIST, NearestSearch, Query
+from gensim_hanja.vectors.sentences import SentenceEncoder
+from gensim_hanja.vectors.weights import SubwordWeights
 
 if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger
 
-Self = TypeVar("Self", bound="HanjaKeyedVectors")
 Key = str | int | np.integer
 _KEY_TYPES = (str, int, np.integer)
 
@@ -273,7 +272,7 @@ class HanjaKeyedVectors(SubwordWeights):
     # In and out
 
     @classmethod
-    def load(cls: type[Self], fname_or_handle: FilePath, mmap: str | None = None) -> Self:
+    def load(cls, fname_or_handle: FilePath, mmap: str | None = None) -> Self:
         """Open saved vectors, ours or gensim's, running no code from the file."""
         loaded = persistence.load(fname_or_handle, mmap)
         if isinstance(loaded, FastText):
@@ -283,16 +282,12 @@ class HanjaKeyedVectors(SubwordWeights):
         return loaded if isinstance(loaded, HanjaKeyedVectors) else cls._convert(loaded, share=True)
 
     @classmethod
-    def from_gensim(
-        cls: type[Self], vectors: FastTextKeyedVectors | FastText, **levels: Any
-    ) -> Self:
+    def from_gensim(cls, vectors: FastTextKeyedVectors | FastText, **levels: Any) -> Self:
         """Copy stock vectors. `levels` are `min_jn`, `max_jn`, `min_hn`, `max_hn` and `tagger`."""
         return cls._convert(getattr(vectors, "wv", vectors), share=False, **levels)
 
     @classmethod
-    def from_facebook(
-        cls: type[Self], path: FilePath, encoding: str = "utf-8", **levels: Any
-    ) -> Self:
+    def from_facebook(cls, path: FilePath, encoding: str = "utf-8", **levels: Any) -> Self:
         """Read the vectors of a Facebook fastText `.bin` file."""
         return cls._convert(read_facebook(path, encoding, trainable=False), share=True, **levels)
 
@@ -303,7 +298,7 @@ class HanjaKeyedVectors(SubwordWeights):
 
     def compress(self) -> "HanjaKeyedVectors":
         """A copy for queries only, with quantised rows and only the most useful n-grams."""
-        from gensim_hanja.compression import CompressedVectors
+        from gensim_hanja.vectors.compression import CompressedVectors
 
         return CompressedVectors.of(self)
 
@@ -334,7 +329,7 @@ class HanjaKeyedVectors(SubwordWeights):
         write_facebook(conversion.as_stock_model(self), path)
 
     @classmethod
-    def _convert(cls: type[Self], stock: Any, *, share: bool, **levels: Any) -> Self:
+    def _convert(cls, stock: Any, *, share: bool, **levels: Any) -> Self:
         if not isinstance(stock, FastTextKeyedVectors) or isinstance(stock, HanjaKeyedVectors):
             raise TypeError(f"expected gensim's stock FastText, not {type(stock).__name__}")
         wv = cls(stock.vector_size, stock.min_n, stock.max_n, stock.bucket, **levels)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
@@ -14,11 +14,11 @@ from gensim.utils import call_on_class_only
 from scipy.special import softmax
 
 from gensim_hanja import conversion, defaults
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import read_facebook, write_facebook
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.rows import Floats
 from gensim_hanja.text.batches import Sentences
 from gensim_hanja.training import plan, postprocessing
 from gensim_hanja.training.building import VocabularyBuilder
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger
 
 logger = logging.getLogger(__name__)
-Self = TypeVar("Self", bound="HanjaFastText")
 
 
 class HanjaFastText(persistence.Persistent, VocabularyBuilder):
@@ -178,7 +177,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         )
 
     @classmethod
-    def from_preset(cls: type[Self], name: str, *corpus: Any, **overrides: Any) -> Self:
+    def from_preset(cls, name: str, *corpus: Any, **overrides: Any) -> Self:
         """One of the paper's variants: `sg`, `c`, `cj`, `cjh3`, `cjh4` or `cjhr`."""
         if name not in defaults.PRESETS:
             raise ValueError(f"unknown preset {name!r}; choose from {', '.join(defaults.PRESETS)}")
@@ -269,7 +268,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         return np.array(scores, np.float32)
 
     @classmethod
-    def load(cls: type[Self], fname: FilePath, mmap: str | None = None) -> Self:
+    def load(cls, fname: FilePath, mmap: str | None = None) -> Self:
         """Open a saved model, ours or gensim's, running no code from the file."""
         loaded = persistence.load(fname, mmap)
         if not isinstance(loaded, FastText):
@@ -279,14 +278,12 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         return cls._convert(loaded, share=True)
 
     @classmethod
-    def from_gensim(cls: type[Self], model: FastText, **levels: Any) -> Self:
+    def from_gensim(cls, model: FastText, **levels: Any) -> Self:
         """Copy a stock model. `levels` are `min_jn`, `max_jn`, `min_hn`, `max_hn` and `tagger`."""
         return cls._convert(model, share=False, **levels)
 
     @classmethod
-    def from_facebook(
-        cls: type[Self], path: FilePath, encoding: str = "utf-8", **levels: Any
-    ) -> Self:
+    def from_facebook(cls, path: FilePath, encoding: str = "utf-8", **levels: Any) -> Self:
         """Read a Facebook fastText `.bin` file, ready for further training."""
         return cls._convert(read_facebook(path, encoding, trainable=True), share=True, **levels)
 
@@ -333,7 +330,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         return source
 
     @classmethod
-    def _convert(cls: type[Self], stock: Any, *, share: bool, **levels: Any) -> Self:
+    def _convert(cls, stock: Any, *, share: bool, **levels: Any) -> Self:
         if not isinstance(stock, FastText):
             raise TypeError(f"expected gensim's stock FastText, not {type(stock).__name__}")
         model = cls.__new__(cls)

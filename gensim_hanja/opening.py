@@ -4,7 +4,7 @@ import pickle
 
 from gensim.models import FastText, KeyedVectors
 
-from gensim_hanja.files import FilePath, check_writable, is_compressed, open_binary, replacing
+from gensim_hanja._core.files import FilePath, check_writable, is_compressed, open_binary, replacing
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import FACEBOOK_MAGIC
 from gensim_hanja.formats.word2vec import load_word2vec

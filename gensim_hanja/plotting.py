@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gensim_hanja.extras import require
+from gensim_hanja._core.extras import require
+from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.subwords.features import nfc, plain_form
 from gensim_hanja.text.fonts import cjk_families
 

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gensim_hanja.ragged import Ragged
+from gensim_hanja._core.ragged import Ragged
 
 
 @pytest.mark.parametrize("seed", range(10))

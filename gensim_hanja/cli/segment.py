@@ -45,7 +45,7 @@ def segment() -> None:
 @_settings
 def train(corpus: str, output: str, **arguments: Any) -> None:
     """Train on CORPUS: a sentence a line with spaces between its words, or CoNLL-U."""
-    from gensim_hanja.files import check_writable
+    from gensim_hanja._core.files import check_writable
     from gensim_hanja.segment import Segmenter
 
     check_writable(output, [corpus, arguments["dev"], arguments["unlabeled"]])
@@ -91,7 +91,7 @@ def attention(model: str, sentence: str, output: str) -> None:
     """Draw the weight that each character of SENTENCE gives to its candidate words."""
     from pathlib import Path
 
-    from gensim_hanja.files import replacing
+    from gensim_hanja._core.files import replacing
     from gensim_hanja.segment import Segmenter
 
     segmenter = Segmenter.load(model)

@@ -76,7 +76,7 @@ def train(
     **parameters: Any,
 ) -> None:
     from gensim_hanja import tasks
-    from gensim_hanja.files import check_writable
+    from gensim_hanja._core.files import check_writable
 
     check_writable(output, [data, dev, vectors, parameters["checkpoint"]])
     examples, dev_examples = read(data), read(dev) if dev else None

@@ -76,9 +76,9 @@ def train(
     Each epoch leaves OUTPUT.checkpoint, from which the same command resumes.
     """
     from gensim_hanja import HanjaFastText, HanjaTagger, KoreanCorpus, tokenizers
+    from gensim_hanja._core.files import check_writable
+    from gensim_hanja._core.threads import processors
     from gensim_hanja.checkpoints import train_resumably
-    from gensim_hanja.files import check_writable
-    from gensim_hanja.threads import processors
 
     started = time.monotonic()
     segmenter = None if tokenizer in tokenizers.NAMES else tokenizer

@@ -59,7 +59,7 @@ def explain(model: str, word: str, other: str | None) -> None:
 @click.option("--topn", default=25, show_default=True, type=click.IntRange(min=1))
 def plot(model: str, word: str, output: str, topn: int) -> None:
     """Draw WORD's neighbours, coloured by the Hanja that they share with it."""
-    from gensim_hanja.files import replacing
+    from gensim_hanja._core.files import replacing
     from gensim_hanja.plotting import plot_neighbours
 
     figure = plot_neighbours(_open(model), word, topn)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_hanja._core.files import FilePath
+from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.evaluation.datasets import Question, read_analogies
-from gensim_hanja.files import FilePath
 from gensim_hanja.formats.persistence import PATH_TYPES
 from gensim_hanja.keyedvectors import vectors_of
-from gensim_hanja.rows import unit_rows
 
 _GROUPS = {"semantic": ("sem",), "syntactic": ("syn", "gram"), "all": ("",)}
 _QUESTIONS_AT_ONCE = 256

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.subwords.features import nfc
 from gensim_hanja.text.reading import read_lines
 

@@ -6,9 +6,9 @@ from typing import Any
 from gensim.models import KeyedVectors
 from tabulate import tabulate
 
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.evaluation.analogy import evaluate_analogies
 from gensim_hanja.evaluation.similarity import evaluate_sentences, evaluate_similarity
-from gensim_hanja.files import FilePath
 
 Report = dict[str, dict[str, Any]]
 

@@ -8,11 +8,11 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
+from gensim_hanja._core.files import FilePath
+from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.evaluation.datasets import ScoredPair, read_pairs
-from gensim_hanja.files import FilePath
 from gensim_hanja.formats.persistence import PATH_TYPES
 from gensim_hanja.keyedvectors import vectors_of
-from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.text.corpus import split_prose
 
 _RESAMPLES = 1000

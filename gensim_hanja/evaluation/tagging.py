@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.hanja.notation import Span
 from gensim_hanja.text.reading import read_lines
 

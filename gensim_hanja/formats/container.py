@@ -11,9 +11,9 @@ from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
 
-from gensim_hanja.files import FilePath, is_compressed, open_binary, replacing
+from gensim_hanja._core.files import FilePath, is_compressed, open_binary, replacing
+from gensim_hanja._core.rows import row_ranges
 from gensim_hanja.formats.unpickling import ModelUnpickler, RefusedError
-from gensim_hanja.rows import row_ranges
 
 FORMAT_VERSION = 1
 

@@ -11,7 +11,7 @@ from gensim.models.fasttext import (
     save_facebook_model,
 )
 
-from gensim_hanja.files import FilePath, open_binary, replacing
+from gensim_hanja._core.files import FilePath, open_binary, replacing
 
 FACEBOOK_MAGIC = struct.pack("<i", 793712314)
 

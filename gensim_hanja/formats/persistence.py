@@ -13,7 +13,7 @@ from gensim.models import FastText
 from gensim.models.fasttext import FastTextKeyedVectors
 from gensim.utils import SaveLoad
 
-from gensim_hanja.files import FilePath, open_binary
+from gensim_hanja._core.files import FilePath, open_binary
 from gensim_hanja.formats import container
 from gensim_hanja.formats.facebook import FACEBOOK_MAGIC
 from gensim_hanja.formats.unpickling import ModelUnpickler, RefusedError

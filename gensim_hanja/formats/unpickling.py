@@ -16,9 +16,9 @@ _ADMITTED = {
     "gensim.models.fasttext": {"FastTextTrainables", "FastTextVocab"},
     "gensim.models.keyedvectors": {"CompatVocab", "Vocab"},
     "gensim.utils": {"call_on_class_only"},
-    "gensim_hanja.compression": {"CompressedVectors", "QuantisedRows"},
+    "gensim_hanja.vectors.compression": {"CompressedVectors", "QuantisedRows"},
     "gensim_hanja.keyedvectors": {"HanjaKeyedVectors"},
-    "gensim_hanja.keyindex": {"KeyIndex"},
+    "gensim_hanja._core.keyindex": {"KeyIndex"},
     "gensim_hanja.model": {"HanjaFastText"},
     "gensim_hanja.subwords.features": {"Extractor"},
     "gensim_hanja.subwords.table": {"NgramTable"},
@@ -30,7 +30,12 @@ _ADMITTED = {
     "numpy.random._pickle": {"__bit_generator_ctor", "__randomstate_ctor"},
     "numpy.random.bit_generator": {"SeedSequence", "__pyx_unpickle_SeedSequence"},
 }
-_OLD_NAMES = {"__builtin__": "builtins", "long": "int"}
+_OLD_NAMES = {
+    "__builtin__": "builtins",
+    "long": "int",
+    "gensim_hanja.keyindex": "gensim_hanja._core.keyindex",
+    "gensim_hanja.compression": "gensim_hanja.vectors.compression",
+}
 
 
 class RefusedError(ValueError):

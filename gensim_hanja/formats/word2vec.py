@@ -8,8 +8,8 @@ from typing import BinaryIO
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_hanja.files import FilePath, open_binary
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.files import FilePath, open_binary
+from gensim_hanja._core.rows import Floats
 
 _MAX_SIZE = 100_000
 _MAX_LINE = 1 << 22

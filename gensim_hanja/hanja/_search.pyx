@@ -5,7 +5,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport INT32_MAX, INT64_MAX
 
-from gensim_hanja.keyindex cimport prefetch
+from gensim_hanja._core.keyindex cimport prefetch
 
 import numpy as np
 

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from gensim_hanja.keyindex cimport prefetch
+from gensim_hanja._core.keyindex cimport prefetch
 
 cdef enum:
     STARTS_RUN = 0x8000  # Set on a symbol of a spelling where a compound divides.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.hanja._context import Chooser
 from gensim_hanja.hanja.context import ContextModel
 from gensim_hanja.hanja.notation import HANJA_RANGES, Span, parse_inline, write_inline

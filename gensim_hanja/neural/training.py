@@ -7,19 +7,18 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from gensim_hanja.files import FilePath, check_writable, replacing
+from gensim_hanja._core.files import FilePath, check_writable, replacing
 from gensim_hanja.neural.devices import device_of, fast_precision, seeded
 from gensim_hanja.neural.optimization import Schedule, clip_gradients
 
 logger = logging.getLogger(__name__)
 
-Batch = TypeVar("Batch")
 CHECKPOINT_VERSION = 1
 
 
@@ -31,7 +30,7 @@ class Epoch(NamedTuple):
 
 
 @dataclass
-class Trainer(Generic[Batch]):
+class Trainer[Batch]:
     """Trains `network` on the device where it is, and leaves it with its best weights.
 
     Parameters

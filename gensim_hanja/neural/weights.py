@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from gensim_hanja.extras import require
-from gensim_hanja.files import FilePath, open_binary, replacing
+from gensim_hanja._core.extras import require
+from gensim_hanja._core.files import FilePath, open_binary, replacing
 
 safetensors = require("safetensors", "torch")
 safetensors_torch = require("safetensors.torch", "torch")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gensim_hanja.extras import require
+from gensim_hanja._core.extras import require
 from gensim_hanja.segment.analysis import attention
 from gensim_hanja.segment.segmenter import Segmenter
 from gensim_hanja.text.fonts import cjk_families

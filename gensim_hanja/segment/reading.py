@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.reading import STANDARD_INPUT, read_lines
 
 #: A file, or sentences that are each a list of words or a string with spaces between the words.

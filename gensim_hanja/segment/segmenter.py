@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.evaluation.segmentation import SegmentationScores, score_segmentation
-from gensim_hanja.files import FilePath
 from gensim_hanja.neural.devices import choose_device, device_of, seeded
 from gensim_hanja.neural.training import Epoch
 from gensim_hanja.neural.weights import load_weights, save_weights

@@ -10,6 +10,7 @@ from typing import NamedTuple, overload
 
 import numpy as np
 
+from gensim_hanja._core.threads import processors
 from gensim_hanja.segment._lattice import best_starts
 from gensim_hanja.segment.decoding import BATCH_CELLS, LINES_AT_ONCE, label_scores
 from gensim_hanja.segment.folding import curl_quotes
@@ -21,7 +22,6 @@ from gensim_hanja.segment.spacing_rules import (
     remove_spaces,
     whole_spans,
 )
-from gensim_hanja.threads import processors
 
 # Line ends and tabs are structure: they stay, and the model never reads across them.
 _STRUCTURE = re.compile("([\t-\r\x1c-\x1f\x85\u2028\u2029]+)")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from gensim_hanja.files import FilePath, check_writable
+from gensim_hanja._core.files import FilePath, check_writable
 from gensim_hanja.neural.weights import load_weights, save_weights
 from gensim_hanja.segment.fitting import Fitting, TrainingSet
 from gensim_hanja.segment.pretraining import Vectors, character_vectors, word_vectors

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.hanja.variants import chinese_forms
-from gensim_hanja.rows import Floats
 
 logger = logging.getLogger(__name__)
 

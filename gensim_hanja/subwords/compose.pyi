@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.rows import Floats
 
 def sum_rows(
     starts: NDArray[np.int64], rows: NDArray[np.int32], weights: Floats, table: Floats, sums: Floats

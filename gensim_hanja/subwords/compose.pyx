@@ -5,14 +5,14 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
 
 from gensim_hanja.isa cimport Primitives, primitives
-from gensim_hanja.keyindex cimport KeyIndex, prefetch
+from gensim_hanja._core.keyindex cimport KeyIndex, prefetch
 from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams, grown
 
 from unicodedata import normalize
 
 import numpy as np
 
-from gensim_hanja.rows import resized
+from gensim_hanja._core.rows import resized
 
 cdef extern from "Python.h":
     enum:

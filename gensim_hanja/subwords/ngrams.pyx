@@ -8,7 +8,7 @@ from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int8_t, uint32_t, uint64_t
 
-from gensim_hanja.keyindex cimport extend_hash, scramble
+from gensim_hanja._core.keyindex cimport extend_hash, scramble
 
 import numpy as np
 

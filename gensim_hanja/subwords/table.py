@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from gensim_hanja.keyindex import KeyIndex
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.rows import Floats
+from gensim_hanja._core.threads import in_parts
 from gensim_hanja.subwords.ngrams import LEVEL_SHIFT, Ngrams
-from gensim_hanja.threads import in_parts
 
 NEW = -1
 # Changes reach a row some positions late. A row that thousands of words push at full strength

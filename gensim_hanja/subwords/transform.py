@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gensim_hanja.rows import Floats, row_ranges
+from gensim_hanja._core.rows import Floats, row_ranges
 
 
 class Transform:

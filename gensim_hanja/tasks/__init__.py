@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gensim_hanja.extras import lazy_names
+from gensim_hanja._core.extras import lazy_names
 
 if TYPE_CHECKING:
     from gensim_hanja.tasks.embedding import HanjaEmbedding

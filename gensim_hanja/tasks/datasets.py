@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.tables import Column, Row, Table
 
 # Of the names that a file has, the first here is read.

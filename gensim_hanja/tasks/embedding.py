@@ -11,9 +11,9 @@ from scipy import sparse as sparse_arrays
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gensim_hanja._core.ragged import Ragged
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.keyedvectors import vectors_of
-from gensim_hanja.ragged import Ragged
-from gensim_hanja.rows import Floats
 from gensim_hanja.tasks import lookup
 from gensim_hanja.tasks.texts import Text, as_words, checked_texts
 

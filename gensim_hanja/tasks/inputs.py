@@ -9,10 +9,10 @@ import torch
 from gensim.models import KeyedVectors
 from torch import Tensor, nn
 
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja.keyedvectors import vectors_of
 from gensim_hanja.model import HanjaFastText
 from gensim_hanja.neural.devices import device_of
-from gensim_hanja.ragged import Ragged
 from gensim_hanja.tasks.embedding import HanjaEmbedding, WordBatch
 from gensim_hanja.tasks.pieces import PADDING, UNKNOWN, Pieces, PieceTexts
 from gensim_hanja.tasks.settings import Settings

@@ -9,9 +9,9 @@ from gensim.models import KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors, ft_ngram_hashes
 from scipy import sparse
 
+from gensim_hanja._core.ragged import Ragged
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.ragged import Ragged
-from gensim_hanja.rows import Floats
 
 
 def checked_vectors(wv: Any) -> KeyedVectors:

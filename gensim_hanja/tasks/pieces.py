@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 import sentencepiece
 
-from gensim_hanja.ragged import Ragged
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja.tasks.texts import LONGEST_WORD
 
 PADDING, UNKNOWN, START, END = range(4)

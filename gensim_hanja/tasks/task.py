@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
 from gensim_hanja import tokenizers
-from gensim_hanja.files import FilePath, check_writable, open_binary
+from gensim_hanja._core.files import FilePath, check_writable, open_binary
 from gensim_hanja.formats import container, persistence
 from gensim_hanja.neural.batching import batches_by_length
 from gensim_hanja.neural.devices import choose_device, seeded
@@ -28,7 +28,6 @@ from gensim_hanja.tasks.settings import Settings
 from gensim_hanja.tasks.sharing import VectorEstimator
 
 FORMAT_VERSION = 1
-Self = TypeVar("Self", bound="NeuralTask")
 
 LEAST_DEV = 200  # Fewer examples would choose an epoch by chance.
 _PATIENCE = 4
@@ -100,7 +99,7 @@ class NeuralTask(VectorEstimator, ABC):
         container.write(saved, path)
 
     @classmethod
-    def load(cls: type[Self], path: FilePath, device: str | None = None) -> Self:
+    def load(cls, path: FilePath, device: str | None = None) -> Self:
         """Open a saved file, running no code from it."""
         name, chosen_device = os.fspath(path), choose_device(device)
         with open_binary(path) as stream:

@@ -10,10 +10,10 @@ from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from gensim_hanja._core.ragged import Ragged
+from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.keyedvectors import HanjaKeyedVectors, vectors_of
 from gensim_hanja.model import HanjaFastText
-from gensim_hanja.ragged import Ragged
-from gensim_hanja.rows import Floats, unit_rows
 from gensim_hanja.tasks import lookup
 from gensim_hanja.tasks.sharing import VectorEstimator
 from gensim_hanja.tasks.texts import Text, as_words, checked_texts

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.reading import read_blocks
 from gensim_hanja.text.tokens import SentenceBatch, TextBatch
 

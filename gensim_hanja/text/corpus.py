@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.batches import Batch, all_tokens, file_batches, sentence_batches
 from gensim_hanja.text.reading import read_lines
 from gensim_hanja.text.replay import Replay

@@ -1,6 +1,6 @@
 """Find installed fonts that can draw Hangul, Hanja and kana."""
 
-from gensim_hanja.extras import require
+from gensim_hanja._core.extras import require
 
 
 def cjk_families(text: str) -> list[str]:

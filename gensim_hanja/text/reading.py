@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
 
-from gensim_hanja.files import FilePath, open_binary
+from gensim_hanja._core.files import FilePath, open_binary
 
 STANDARD_INPUT = "-"
 _BLOCK_BYTES = 1 << 19

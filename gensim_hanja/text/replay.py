@@ -7,13 +7,12 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Generic, TypeVar
+from typing import IO
 
 logger = logging.getLogger(__name__)
-Item = TypeVar("Item")
 
 
-class Replay(Generic[Item]):
+class Replay[Item]:
     """The items of `produce()`, which runs again only if no pass has been recorded whole."""
 
     def __init__(self, produce: Callable[[], Iterator[Item]]) -> None:

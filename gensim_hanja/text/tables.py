@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.reading import STANDARD_INPUT, read_lines
 
 _DELIMITERS = "\t;,|"

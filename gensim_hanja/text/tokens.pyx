@@ -8,7 +8,7 @@ cimport cython
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from gensim_hanja.keyindex cimport extend_hash, scramble
+from gensim_hanja._core.keyindex cimport extend_hash, scramble
 
 import unicodedata
 from functools import cache

@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from gensim_hanja.extras import require
+from gensim_hanja._core.extras import require
 from gensim_hanja.tokenizers.base import Adapter
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from gensim_hanja.extras import require
+from gensim_hanja._core.extras import require
 from gensim_hanja.tokenizers.base import Adapter
 
 TAGGERS = ("okt", "komoran", "hannanum", "kkma", "mecab")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from gensim_hanja import segment
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.tokenizers.base import Adapter
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ import numpy as np
 from gensim.models import FastText, KeyedVectors
 
 from gensim_hanja import defaults
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
+from gensim_hanja._core.rows import Floats, new_rows, padded_size, resized
 from gensim_hanja.formats.word2vec import read_word2vec
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.rows import Floats, new_rows, padded_size, resized
 from gensim_hanja.subwords.chinese import chinese_start
 from gensim_hanja.text.batches import Sentences
 from gensim_hanja.training.counting import TokenCounter, TrimRule

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.subwords.table import Terms
 
 # A cached word is composed again within this many trained words, and this often an epoch.

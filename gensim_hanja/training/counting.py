@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from gensim.utils import keep_vocab_item
 
-from gensim_hanja.keyindex import KeyIndex
+from gensim_hanja._core.keyindex import KeyIndex
 from gensim_hanja.subwords.features import nfc, plain_form
 from gensim_hanja.text.batches import Batch
 from gensim_hanja.text.tokens import SENTENCE_END_HASH, count_tokens, hash_tokens

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gensim_hanja._core.rows import Floats, row_ranges, unit_rows
 from gensim_hanja.hanja.inflection import split_word
 from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.rows import Floats, row_ranges, unit_rows
 
 Numbers = NDArray[np.intp]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from gensim_hanja._core.keyindex import KeyIndex
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.keyindex import KeyIndex
 from gensim_hanja.text.batches import Batch
 from gensim_hanja.text.tokens import MAX_TOKEN_LENGTH, SENTENCE_END_HASH, hash_tokens
 

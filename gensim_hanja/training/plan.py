@@ -6,11 +6,11 @@ import numpy as np
 from gensim.models import FastText
 from numpy.typing import NDArray
 
+from gensim_hanja._core.rows import Floats, resized
+from gensim_hanja._core.threads import processors
 from gensim_hanja.defaults import WIDEST_POSITIONAL_WINDOW
 from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
-from gensim_hanja.rows import Floats, resized
 from gensim_hanja.subwords.table import Terms
-from gensim_hanja.threads import processors
 from gensim_hanja.training.caching import cache_periods, row_totals, slowed_by_cache
 from gensim_hanja.training.huffman import paths_of
 from gensim_hanja.training.sampling import alias_table

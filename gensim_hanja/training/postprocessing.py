@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from gensim.models import FastText
 
+from gensim_hanja._core.rows import Floats, resized, return_freed_memory, row_ranges
 from gensim_hanja.defaults import OUTPUT_BLEND, POOLING, WHITENING
-from gensim_hanja.rows import Floats, resized, return_freed_memory, row_ranges
 from gensim_hanja.subwords.transform import Transform
 from gensim_hanja.training.families import Families, Numbers
 from gensim_hanja.training.plan import is_locked

@@ -4,7 +4,7 @@ import numpy as np
 from gensim.models import FastText
 from scipy.special import log_expit
 
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.training.huffman import Paths
 
 

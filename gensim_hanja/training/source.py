@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import GeneratorType
 
-from gensim_hanja.files import FilePath
+from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.batches import Batch, Sentences, file_batches, sentence_batches
 from gensim_hanja.text.corpus import KoreanCorpus
 

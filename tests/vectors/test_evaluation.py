@@ -6,7 +6,7 @@ from scipy.stats import pearsonr, spearmanr
 
 from gensim_hanja.evaluation import evaluate_analogies, evaluate_sentences, evaluate_similarity
 from gensim_hanja.evaluation.datasets import read_analogies, read_pairs
-from gensim_hanja.sentences import SentenceEncoder
+from gensim_hanja.vectors.sentences import SentenceEncoder
 
 PAIRS = [("학교", "학생", 9.0), ("학교", "은행", 1.5), ("사랑", "마음", 8.25)]
 CSV = "word 1,word 2,kor_score\n학교,학생,9\n학교,은행,1.5\n사랑,마음,8.25\n"
@@ -140,7 +140,7 @@ def test_a_rare_match_counts_for_more_than_a_common_one(model):
 def test_sentence_vectors_are_the_same_prepared_or_not(model, prepared_from, monkeypatch):
     texts = [*SENTENCES[:20], ["처음보는말", "<학교>", "학교(學校)에", "학교에"], []]
     expected = model.wv.sentence_vectors(texts)
-    monkeypatch.setattr("gensim_hanja.sentences._PREPARED_FROM", prepared_from)
+    monkeypatch.setattr("gensim_hanja.vectors.sentences._PREPARED_FROM", prepared_from)
     np.testing.assert_allclose(SentenceEncoder(model.wv).encode(texts), expected, atol=1e-5)
 
 

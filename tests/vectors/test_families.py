@@ -5,9 +5,9 @@ import pytest
 from corpora import SMALL, make_sentences, train_on
 
 from gensim_hanja import HanjaFastText
+from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.hanja.inflection import split_word
 from gensim_hanja.hanja.reader import WordReader
-from gensim_hanja.rows import unit_rows
 from gensim_hanja.training import postprocessing
 from gensim_hanja.training.families import Families
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from gensim_hanja import HanjaFastText
+from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.isa import AVAILABLE_ISAS
-from gensim_hanja.keyindex import KeyIndex
-from gensim_hanja.rows import unit_rows
-from gensim_hanja.screening import Codes, shortlist
 from gensim_hanja.subwords.features import nfc
 from gensim_hanja.text.batches import all_tokens
 from gensim_hanja.text.tokens import TextBatch, hash_tokens
 from gensim_hanja.training import plan
+from gensim_hanja.vectors.screening import Codes, shortlist
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "25")))
 RANGES = [

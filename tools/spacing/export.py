@@ -13,7 +13,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from gensim_hanja.files import replacing
+from gensim_hanja._core.files import replacing
 from gensim_hanja.neural.lstm import BiLSTM
 from gensim_hanja.segment.crf import IMPOSSIBLE
 from gensim_hanja.segment.network import Network

@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 import numpy as np
 import torch
 
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja.neural.devices import seeded
-from gensim_hanja.ragged import Ragged
 from gensim_hanja.tasks.headline.copying import CopyNetwork
 from gensim_hanja.tasks.headline.paper import AttentionNetwork
 from gensim_hanja.tasks.headline.scores import headline_scores

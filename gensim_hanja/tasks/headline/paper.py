@@ -11,9 +11,9 @@ from gensim.models import KeyedVectors
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja.neural.devices import device_of
 from gensim_hanja.neural.lstm import BiLSTM
-from gensim_hanja.ragged import Ragged
 from gensim_hanja.tasks.embedding import WordBatch
 from gensim_hanja.tasks.headline.titles import LONGEST_TITLE, Likelihood, shifted_titles
 from gensim_hanja.tasks.inputs import WordInput, word_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gensim_hanja.extras import require
+from gensim_hanja._core.extras import require
 
 
 def headline_scores(headlines: Sequence[str], references: Sequence[str]) -> dict[str, float]:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gensim_hanja.ragged import Ragged
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja.tasks.pieces import END, PADDING, START
 
 LONGEST_TITLE = 64  # In pieces or morphemes.

@@ -12,9 +12,9 @@ from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin
 from sklearn.metrics import f1_score
 
+from gensim_hanja._core.rows import Floats
 from gensim_hanja.formats import container
 from gensim_hanja.neural.devices import device_of, seeded
-from gensim_hanja.rows import Floats
 from gensim_hanja.tasks.sentiment.labels import checked_labels, classes_of, numbered
 from gensim_hanja.tasks.sentiment.linear import NgramModel
 from gensim_hanja.tasks.sentiment.networks import LastStateNetwork, PooledNetwork

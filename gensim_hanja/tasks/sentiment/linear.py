@@ -12,8 +12,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from gensim_hanja.keyindex import KeyIndex
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.rows import Floats
 
 # NFD spells a syllable as its jamo, in which 재밌다, 재밋다 and 재밌네 overlap.
 LENGTHS = {"NFC": (1, 2, 3, 4), "NFD": (2, 3, 4, 5)}

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gensim_hanja.rows import Floats
+from gensim_hanja._core.rows import Floats
 
 def shortlist(products: Floats, scales: Floats, count: int) -> NDArray[np.intp]: ...
 

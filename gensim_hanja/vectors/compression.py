@@ -5,8 +5,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from gensim_hanja._core.rows import TINY, Floats, row_ranges
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
-from gensim_hanja.rows import TINY, Floats, row_ranges
 from gensim_hanja.subwords.table import NgramTable, levels_of
 
 _WORD_BITS, _NGRAM_BITS = 6, 5

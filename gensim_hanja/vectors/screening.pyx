@@ -9,7 +9,7 @@ from gensim_hanja.isa cimport SCAN_WORDS, Primitives, primitives
 
 import numpy as np
 
-from gensim_hanja.rows import new_rows
+from gensim_hanja._core.rows import new_rows
 
 cdef enum:
     RUN = 256  # Words scanned at a time.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gensim_hanja.rows import unit_rows
+from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.subwords.features import Subwords
 from gensim_hanja.subwords.table import levels_of
 

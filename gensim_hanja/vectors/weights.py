@@ -6,26 +6,25 @@ import warnings
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from gensim.models.fasttext import FastTextKeyedVectors
 from numpy.typing import ArrayLike, NDArray
 
+from gensim_hanja._core.rows import Floats, grown_at_random, new_rows, randomise, resized
+from gensim_hanja._core.threads import in_parts
 from gensim_hanja.formats.persistence import Persistent
-from gensim_hanja.rows import Floats, grown_at_random, new_rows, randomise, resized
 from gensim_hanja.subwords.chinese import ChineseStart
 from gensim_hanja.subwords.compose import Composer, sum_rows
 from gensim_hanja.subwords.features import CHAR, HANJA, JAMO, Extractor, nfc
 from gensim_hanja.subwords.ngrams import Ngrams
 from gensim_hanja.subwords.table import NEW, NgramTable, Terms
 from gensim_hanja.subwords.transform import Transform
-from gensim_hanja.threads import in_parts
 
 MAX_VECTOR_SIZE = 100_000
 _LARGEST_WEIGHT = 1e4  # Trained vectors have entries near 1.
 _DERIVED = ("_composer", "_search", "_sentence_encoder")
-Self = TypeVar("Self", bound="SubwordWeights")
 
 
 class _OnExtractor:
@@ -114,7 +113,7 @@ class SubwordWeights(Persistent, FastTextKeyedVectors):
         self.__dict__.pop("vectors", None)
         self._forget_derived()
 
-    def emptied(self: Self) -> Self:
+    def emptied(self) -> Self:
         """The same settings, with no words."""
         empty = object.__new__(type(self))
         empty.__dict__.update(vars(self), index_to_key=[], key_to_index={}, expandos={}, _senses={})

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gensim_hanja.keyindex import KeyIndex
-from gensim_hanja.ragged import Ragged
-from gensim_hanja.rows import Floats, unit_rows
+from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.ragged import Ragged
+from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.subwords.compose import sum_rows
 from gensim_hanja.subwords.features import HANJA, Extractor, nfc
 from gensim_hanja.subwords.ngrams import HASH_SPACE
@@ -23,7 +23,7 @@ from gensim_hanja.subwords.table import levels_of
 from gensim_hanja.subwords.transform import Transform
 
 if TYPE_CHECKING:
-    from gensim_hanja.weights import SubwordWeights
+    from gensim_hanja.vectors.weights import SubwordWeights
 
 _BATCH_SENTENCES = 2000
 _PREPARED_FROM = 8  # Words that have an n-gram; a rarer one is quick to work out at each use.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gensim_hanja.rows import Floats
-from gensim_hanja.screening import Codes, shortlist
+from gensim_hanja._core.rows import Floats
+from gensim_hanja.vectors.screening import Codes, shortlist
 
 MAX_SHORTLIST = 1000  # For more neighbours than this, sorting all cosines is as fast.
 _FULL_SCANS = 8  # Making the codes costs about as much as these.

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
 def processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_parts(work: Callable[[slice], Result], count: int, step: int, threads: int) -> list[Result]:
+def in_parts[Result](
+    work: Callable[[slice], Result], count: int, step: int, threads: int
+) -> list[Result]:
     """Call `work` on each `step` of `count` items, in up to `threads` threads if there are many."""
     parts = [slice(start, min(start + step, count)) for start in range(0, count, step)]
     if len(parts) < 3 or processors() == 1:

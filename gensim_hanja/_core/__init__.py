@@ -1,0 +1,1 @@
+"""Vector primitives, a hash index, ragged arrays, atomic files and threads."""

@@ -1,0 +1,1 @@
+"""The rows behind the word vectors, and what is derived from them."""
