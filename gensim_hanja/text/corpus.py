@@ -6,21 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.batches import Batch, all_tokens, file_batches, sentence_batches
 from gensim_hanja.text.reading import read_lines
 from gensim_hanja.text.replay import Replay
+from gensim_hanja.text.tokenizer_names import Tokenizer, resolve, tokenize_all
 from gensim_hanja.text.tokens import TextBatch
 
 _LINES_PER_CALL = 512
-
-
-class Tokenizer(Protocol):
-    """Splits a line into tokens. If it has `tokenize_many(lines)`, batches go there."""
-
-    def __call__(self, text: str, /) -> list[str]: ...
 
 
 def split_prose(text: str) -> list[str]:
@@ -46,14 +41,9 @@ class KoreanCorpus:
     def __init__(
         self,
         paths: FilePath | Iterable[FilePath],
-        tokenizer: Tokenizer | None = None,
+        tokenizer: Tokenizer | str | None = None,
         encoding: str = "utf-8",
     ) -> None:
-        if tokenizer is not None and not callable(tokenizer):
-            raise TypeError(
-                f"tokenizer must be a function from a line to its tokens, not {tokenizer!r}; "
-                "gensim_hanja.tokenizers.from_name gives one by name"
-            )
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         self.paths = [Path(path).expanduser() for path in listed]
         if not self.paths:
@@ -63,7 +53,7 @@ class KoreanCorpus:
                 raise FileNotFoundError(f"no such corpus file: {path}")
             if not path.is_file():
                 raise ValueError(f"{path} is not a regular file, which can be read more than once")
-        self.tokenizer = tokenizer
+        self.tokenizer = resolve(tokenizer)
         self.encoding = encoding
         self._tokenised: tuple[object, Replay[list[list[str]]]] | None = None
 
@@ -102,9 +92,5 @@ def _lines(paths: list[Path], encoding: str) -> Iterator[str]:
 
 def _tokenise(paths: list[Path], encoding: str, tokenizer: Tokenizer) -> Iterator[list[list[str]]]:
     lines = map(_nfc, _lines(paths, encoding))
-    tokenize_many = getattr(tokenizer, "tokenize_many", partial(map, tokenizer))
     while batch := list(islice(lines, _LINES_PER_CALL)):
-        sentences = list(tokenize_many(batch))
-        if any(isinstance(tokens, str) for tokens in sentences):
-            raise TypeError("the tokenizer must return a list of tokens, not one string")
-        yield [tokens for tokens in map(list, sentences) if tokens]
+        yield list(filter(None, tokenize_all(tokenizer, batch)))
