@@ -4,8 +4,9 @@ cimport cython
 from libc.math cimport sqrt
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
-from gensim_hanja.hanja._search cimport NO_ENTRY, Edge, Lattice, Search, is_hanja
-from gensim_hanja.hanja._trie cimport Node
+from gensim_hanja._core.script cimport is_hanja
+from gensim_hanja._core.trie cimport Node
+from gensim_hanja.hanja._search cimport NO_ENTRY, Edge, Lattice, Search
 
 import numpy as np
 
@@ -144,7 +145,7 @@ cdef class Chooser:
         choices.count, choices.entries[0], choices.priors[0] = 1, edge.entry, 0
         cdef int32_t chosen_cost = edge.cost + self._fit(lattice, step, edge.word_class)
         cdef Node* piece = &self.search.trie.nodes[node]
-        for entry in range(piece.first_entry, piece.stop_entry):
+        for entry in range(piece.first_key, piece.first_key + piece.key_count):
             if self.search.classes[entry] != word_class:
                 word_class, cheapest = self.search.classes[entry], self.search.costs[entry]
                 class_cost = cheapest + self._fit(lattice, step, word_class) - chosen_cost

@@ -1,10 +1,12 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
-from gensim_hanja.hanja._trie cimport Trie
+from gensim_hanja._core.trie cimport Trie
 
 cdef enum:
     NO_ENTRY = -1  # The entry of an edge over one character that the lexicon lacks.
+    STARTS_RUN = 0x8000  # Set on a symbol of a spelling where a compound divides.
+    SYMBOL_BITS = 0x7FFF
 
 cdef struct Edge:
     int64_t total  # Of the best path that ends with this edge.
@@ -34,7 +36,11 @@ cdef class Lattice:
 
 @cython.final
 cdef class Search:
-    cdef Trie trie
+    cdef Trie trie  # Its keys are the entries.
+    cdef const uint32_t[:, ::1] symbols
+    cdef const uint16_t[::1] spellings
+    cdef const uint8_t[::1] lengths
+    cdef const int32_t[::1] offsets  # Entry -> its first place in `spellings`.
     cdef const uint8_t[::1] classes
     cdef const uint8_t[::1] costs
     cdef const uint8_t[:, :, ::1] transitions
@@ -55,9 +61,14 @@ cdef class Search:
     cdef Py_ssize_t _first_form(self, uint32_t character) noexcept
     cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept
 
+    cdef inline uint16_t _symbol(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+        return self.spellings[self.offsets[entry] + place]
 
-cdef inline bint is_hanja(uint32_t c) noexcept:
-    """The ranges of `notation.HANJA_RANGES`."""
-    if c < 0xA000:
-        return c >= 0x4E00 or 0x3400 <= c <= 0x4DBF
-    return 0xF900 <= c <= 0xFAFF or 0x20000 <= c <= 0x323AF
+    cdef inline uint32_t character(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+        return self.symbols[self._symbol(entry, place) & SYMBOL_BITS, 0]
+
+    cdef inline uint32_t hanja(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+        return self.symbols[self._symbol(entry, place) & SYMBOL_BITS, 1]
+
+    cdef inline bint starts_run(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+        return place == 0 or self._symbol(entry, place) & STARTS_RUN

@@ -6,6 +6,7 @@ from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport INT32_MAX, INT64_MAX
 
 from gensim_hanja._core.keyindex cimport prefetch
+from gensim_hanja._core.script cimport is_hanja
 
 import numpy as np
 
@@ -73,7 +74,11 @@ cdef class Search:
 
     def __cinit__(self, lexicon):
         lexicon.check()
-        self.trie = Trie(lexicon.symbols, lexicon.spellings, lexicon.lengths)
+        self.trie = Trie(lexicon.surface_codes(), lexicon.lengths)
+        if not self.trie.is_sorted:
+            raise ValueError("the Hanja lexicon is damaged: its entries are out of order")
+        self.symbols, self.spellings = lexicon.symbols, lexicon.spellings
+        self.lengths, self.offsets = lexicon.lengths, lexicon.offsets()
         self.classes, self.costs = lexicon.classes, lexicon.costs
         self.transitions, self.forms = lexicon.transitions, lexicon.forms
         roles, limits = lexicon.class_of, lexicon.cost_of
@@ -123,7 +128,7 @@ cdef class Search:
             edge = &lattice.edges[lattice.path[step]]
             if edge.entry != NO_ENTRY:
                 for place in range(edge.start, edge.end):
-                    lattice.text[place] = self.trie.character(edge.entry, place - edge.start)
+                    lattice.text[place] = self.character(edge.entry, place - edge.start)
             elif is_hanja(lattice.text[edge.start]):
                 row = self._first_form(lattice.text[edge.start])
                 if not self._is_form(row, lattice.text[edge.start]):
@@ -183,12 +188,13 @@ cdef class Search:
         cdef int32_t entry, cost, word_class = -1
         if node == 0:
             return 0
-        for entry in range(self.trie.nodes[node].first_entry, self.trie.nodes[node].stop_entry):
+        cdef int32_t first = self.trie.nodes[node].first_key
+        for entry in range(first, first + self.trie.nodes[node].key_count):
             if not written:
                 if self.classes[entry] != word_class:  # A class's cheapest reading comes first.
                     word_class = self.classes[entry]
                     lattice.add(start, end, entry, word_class, self.costs[entry])
-                    prefetch(&self.trie.offsets[entry])
+                    prefetch(&self.offsets[entry])
             elif end - start > 1:
                 cost = self._written_cost(lattice.text + start, entry)
                 if cost >= 0:
@@ -202,8 +208,8 @@ cdef class Search:
         cdef uint32_t character, hanja
         cdef Py_ssize_t place, first, row
         cdef bint converts_korean = False
-        for place in range(self.trie.lengths[entry]):
-            character, hanja = text[place], self.trie.hanja(entry, place)
+        for place in range(self.lengths[entry]):
+            character, hanja = text[place], self.hanja(entry, place)
             if not is_hanja(character):
                 if hanja:
                     return -1
@@ -264,8 +270,8 @@ cdef class Search:
             edge = &lattice.edges[lattice.path[step]]
             for place in range(edge.start, edge.end):
                 if edge.entry != NO_ENTRY:
-                    hanja = self.trie.hanja(edge.entry, place - edge.start)
-                    divides = self.trie.starts_run(edge.entry, place - edge.start)
+                    hanja = self.hanja(edge.entry, place - edge.start)
+                    divides = self.starts_run(edge.entry, place - edge.start)
                 else:  # Written Hanja that make no known word, such as a name, stay together.
                     hanja = lattice.text[place] if is_hanja(lattice.text[place]) else 0
                     divides = not after_loose_hanja

@@ -140,11 +140,15 @@ class Lexicon:
 
     def offsets(self) -> np.ndarray:
         """Where each entry starts in `spellings`, and last where they all end."""
-        return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
+        return np.cumulative_sum(self.lengths, dtype=np.int32, include_initial=True)
+
+    def surface_codes(self) -> np.ndarray:
+        """The code points of every entry's surface, end to end."""
+        return self.symbols[:, 0].take(self.spellings & (STARTS_RUN - 1))
 
     def surfaces(self) -> str:
         """Every entry's surface, end to end."""
-        return _decode(self.symbols[self.spellings & (STARTS_RUN - 1), 0])
+        return _decode(self.surface_codes())
 
 
 def pack_entries(entries: Iterable[Entry], symbols: np.ndarray) -> dict[str, np.ndarray]:

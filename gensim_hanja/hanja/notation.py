@@ -1,13 +1,11 @@
 """Inline notation: Hanja in brackets after the syllables they spell, as in 사기(詐欺)를."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Code point ranges for a regular expression's character class.
-HANJA_RANGES = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-HANJA_RUN = re.compile(f"[{HANJA_RANGES}]+")
-_GLOSS = re.compile(rf"\((?<=[가-힣]\()([{HANJA_RANGES}]+)\)")
+from gensim_hanja._core.script import HANJA_RANGES, HANJA_RUN, find_glosses
+
+__all__ = ["HANJA_RANGES", "HANJA_RUN", "Span", "close_up_glosses", "parse_inline", "write_inline"]
 
 
 class Span(NamedTuple):
@@ -39,16 +37,36 @@ def parse_inline(token: str) -> tuple[str, tuple[Span, ...]]:
     """
     if "(" not in token:
         return token, ()
-    parts = _GLOSS.split(token)
-    spans = []
-    end = 0
-    for before, hanja in zip(parts[::2], parts[1::2], strict=False):
+    parts, spans = [], []
+    end = copied = 0
+    for start, hanja_start, hanja_end, stop in find_glosses(token):
+        before, hanja = token[copied:start], token[hanja_start:hanja_end]
+        if token[start:stop] != f"({hanja})" or " " in hanja or before[-1] < "가":
+            continue
         end += len(before)
         covered, reach = 1, min(len(hanja), len(before))
         while covered < reach and "가" <= before[-covered - 1] <= "힣":
             covered += 1
+        parts.append(before)
         spans.append(Span(end - covered, end, hanja))
-    return "".join(parts[::2]), tuple(spans)
+        copied = stop
+    return "".join([*parts, token[copied:]]), tuple(spans)
+
+
+def close_up_glosses(text: str) -> str:
+    """Take out the spaces that a tokenizer has put before and among a gloss's Hanja.
+
+    Examples
+    --------
+    >>> close_up_glosses("사기 ( 詐 欺 ) 를")
+    '사기(詐欺) 를'
+    """
+    parts, copied = [], 0
+    for start, _, hanja_end, _ in find_glosses(text):
+        end = hanja_end + (text[hanja_end] == " ")
+        parts += [text[copied:start], text[start:end].replace(" ", "")]
+        copied = end
+    return "".join([*parts, text[copied:]])
 
 
 def write_inline(plain: str, spans: Iterable[Span]) -> str:

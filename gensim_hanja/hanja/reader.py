@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja._search import Search
 from gensim_hanja.hanja.lexicon import DATA, Lexicon
-from gensim_hanja.hanja.notation import HANJA_RUN
 
 
 class WordReader:

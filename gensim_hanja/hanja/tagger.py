@@ -8,9 +8,10 @@ from itertools import accumulate
 from typing import Any
 
 from gensim_hanja._core.files import FilePath
+from gensim_hanja._core.script import HANJA_RUN, find_glosses
 from gensim_hanja.hanja._context import Chooser
 from gensim_hanja.hanja.context import ContextModel
-from gensim_hanja.hanja.notation import HANJA_RANGES, Span, parse_inline, write_inline
+from gensim_hanja.hanja.notation import Span, parse_inline, write_inline
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.hanja.user_words import add_user_words, checked, read_user_words
 
@@ -20,9 +21,6 @@ __all__ = ["HanjaTagger", "Span"]
 _PASSAGE = re.compile(r"[^\n]{1,50000}(?!\S)|[^\n]{1,50000}")
 _CHARACTER = re.compile("[ᄀ-ᄒ][ᅡ-ᅵ][ᆨ-ᇂ]?|[가-힣][ᆨ-ᇂ]|.", re.DOTALL)
 _VOWEL_OR_FINAL_JAMO = re.compile("[ᅡ-ᅵᆨ-ᇂ]")
-_ANY_HANJA = re.compile(f"[{HANJA_RANGES}]")
-# The author's own Hanja after a word, however it goes on: 사기(詐欺), 사기 (詐欺, fraud).
-_AUTHORS_HANJA = re.compile(rf"(?<=[가-힣]) ?\(([{HANJA_RANGES}][{HANJA_RANGES} ]*)")
 
 
 class HanjaTagger:
@@ -99,7 +97,7 @@ class HanjaTagger:
         return [Span(places[start], places[end], hanja) for start, end, hanja in spans]
 
     def _composed_spans(self, text: str, with_glosses: bool) -> list[Span]:
-        if not _ANY_HANJA.search(text):
+        if not HANJA_RUN.search(text):
             return list(map(Span._make, self._choose(text)))
         # Reading the text without its glosses is what makes `annotate` idempotent.
         plain, glosses = parse_inline(text)
@@ -122,9 +120,12 @@ class HanjaTagger:
 def _already_in_hanja(plain: str, glosses: tuple[Span, ...]) -> bytearray:
     """Flag the characters that are Hanja, or that the author has given Hanja for."""
     taken = bytearray(len(plain))
-    for match in _ANY_HANJA.finditer(plain):
-        taken[match.start()] = True
-    given = [(match.start(), match[1].replace(" ", "")) for match in _AUTHORS_HANJA.finditer(plain)]
+    for match in HANJA_RUN.finditer(plain):
+        taken[match.start() : match.end()] = b"\1" * len(match[0])
+    given = [
+        (gloss.start, plain[gloss.hanja_start : gloss.hanja_end].replace(" ", ""))
+        for gloss in find_glosses(plain, any_ending=True)
+    ]
     for end, hanja in [*given, *(gloss[1:] for gloss in glosses)]:
         remaining = len(hanja)  # 조선 왕조(朝鮮王朝) reaches back over a space.
         for place in reversed(range(max(end - 2 * len(hanja), 0), end)):

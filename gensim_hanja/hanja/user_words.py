@@ -12,8 +12,8 @@ import numpy as np
 
 from gensim_hanja._core.files import FilePath
 from gensim_hanja._core.ragged import Ragged
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja.lexicon import Entry, Lexicon, has_final_consonant, pack_entries
-from gensim_hanja.hanja.notation import HANJA_RUN
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.text.reading import read_lines
 

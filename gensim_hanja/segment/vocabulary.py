@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gensim_hanja.segment._lattice import Trie
+from gensim_hanja._core.trie import Trie
+from gensim_hanja.segment._lattice import covering_words
 
 BEGIN, INSIDE, END, SINGLE = range(4)
 
@@ -33,7 +34,7 @@ class Lexicon:
     def __init__(self, entries: Sequence[str], max_length: int):
         self.entries = entries
         self.max_length = max_length
-        self._trie = Trie(code_points("\n".join([*entries, ""])))
+        self._trie = Trie(code_points("".join(entries)), list(map(len, entries)))
 
     def __reduce__(self) -> tuple[type["Lexicon"], tuple[Sequence[str], int]]:
         return type(self), (self.entries, self.max_length)
@@ -44,7 +45,7 @@ class Lexicon:
 
     def covering(self, codes: np.ndarray) -> np.ndarray:
         """The entries that cover each of (time, batch) `codes`, as (time, batch, slots)."""
-        return self._trie.candidates(codes, self.max_length)
+        return covering_words(self._trie, codes, self.max_length)
 
 
 class Vocabulary(NamedTuple):

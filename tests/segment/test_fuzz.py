@@ -6,7 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from gensim_hanja.segment._lattice import Trie, best_starts
+from gensim_hanja._core.trie import Trie
+from gensim_hanja.segment._lattice import best_starts, covering_words
 from gensim_hanja.segment.vocabulary import Lexicon, code_points, padded_codes, slot_spans
 
 # First and last offsets from the character, as published.
@@ -46,8 +47,9 @@ def test_trie_survives_arbitrary_numbers():
     values = np.array([0, 10, 10, 11, 1 << 21, 2**32 - 1], np.uint32)
     for _ in range(300):
         words = rng.choice(values, rng.integers(0, 60))
-        found = Trie(words).candidates(rng.choice(values, (rng.integers(0, 9), 2)), 5)
-        assert found.max(initial=0) <= np.count_nonzero(words == 10)
+        lengths = np.diff(np.flatnonzero(words == 10), prepend=0, append=len(words))
+        found = covering_words(Trie(words, lengths), rng.choice(values, (rng.integers(0, 9), 2)), 5)
+        assert found.max(initial=0) <= len(lengths)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -85,4 +87,6 @@ def test_wrong_shapes_are_refused():
     with pytest.raises(ValueError, match="2 entries"):
         best_starts(scores, transitions, np.zeros(2, np.float32))
     with pytest.raises(ValueError, match="max_length"):
-        Trie(code_points("a\n")).candidates(padded_codes(["a"]), -1)
+        covering_words(Trie(code_points("a"), [1]), padded_codes(["a"]), -1)
+    with pytest.raises(ValueError, match="their lengths"):
+        Trie(code_points("a"), [2])

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gensim_hanja.hanja.notation import HANJA_RUN
+from gensim_hanja._core.script import HANJA_RUN
 
 # Korean form, then standard traditional form: pairs that Unihan 15 leaves out or ranks badly.
 _GLYPH_PAIRS = (

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja.lexicon import Entry, Lexicon, Limits, pack_entries
-from gensim_hanja.hanja.notation import HANJA_RUN
 from tools.lexicon.characters import Characters
 from tools.lexicon.grammar import BARE_KIND, Grammar, to_costs
 from tools.lexicon.readings import Readings, Weights

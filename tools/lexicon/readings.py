@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.evaluation.tagging import Labelled
-from gensim_hanja.hanja.notation import HANJA_RUN
 from tools.lexicon.characters import Characters
 from tools.lexicon.sources import HANGUL_WORD, Headword
 
