@@ -22,6 +22,7 @@ from tools.lexicon.grammar import Grammar
 from tools.lexicon.homographs import Homographs, compounds
 from tools.lexicon.readings import Readings
 from tools.lexicon.units import UnitMaker
+from tools.sources import Headword, read_dictionary
 
 logger = logging.getLogger("lexicon")
 Result = TypeVar("Result")
@@ -52,7 +53,7 @@ def main(packages: Path, data: Path, output: Path, cache: Path | None, hold_out_
     corpora = Corpora(data)
     headwords = [
         headword._replace(definitions=tuple(corpora.allowed(headword.definitions)))
-        for headword in step("dictionary", lambda: sources.read_dictionary(packages))
+        for headword in step("dictionary", lambda: read_dictionary(packages))
     ]
     libhangul = sources.read_libhangul(packages)
     origins = "".join(headword.origin for headword in headwords if headword.is_basic)
@@ -100,7 +101,7 @@ def main(packages: Path, data: Path, output: Path, cache: Path | None, hold_out_
     logger.info("wrote %d entries and %d senses to %s", len(final), homographs.count - 1, output)
 
 
-def _vector_text(texts: dict[str, list[str]], headwords: list[sources.Headword]) -> Iterator[str]:
+def _vector_text(texts: dict[str, list[str]], headwords: list[Headword]) -> Iterator[str]:
     """Everyday language is scarce in the corpora, so the dictionary's comes twice."""
     definitions = [f"{h.word} {definition}" for h in headwords for definition in h.definitions]
     for genres in (["wiki"], ["press", "reviews", "prose"]):
