@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 
 from gensim_hanja._core.files import FilePath
-from gensim_hanja.text.reading import STANDARD_INPUT, read_lines
+from gensim_hanja.text.reading import is_stream, read_lines
 
 #: A file, or sentences that are each a list of words or a string with spaces between the words.
 Segmented = FilePath | Iterable[Sequence[str]]
@@ -37,8 +36,7 @@ class Unlabeled:
 
     def __init__(self, source: FilePath | Iterable[str], encoding: str = "utf-8"):
         if isinstance(source, str | os.PathLike):
-            is_stream = source == STANDARD_INPUT or Path(source).is_fifo()
-            self._source = list(read_lines(source, encoding)) if is_stream else source
+            self._source = list(read_lines(source, encoding)) if is_stream(source) else source
         else:
             self._source = list(source)
             if not all(isinstance(line, str) for line in self._source):
@@ -80,6 +78,7 @@ def _conllu_sentences(lines: list[str], name: str) -> Iterator[list[str]]:
             if first == "1" and words and (last or not covered_until):
                 raise ValueError(f"{name}, line {number}: no empty line before this sentence")
             if "." not in first and int(first) > covered_until:
-                words.append(columns[1])
+                # A word holds no space, so 10 000 is read as the one word 10000.
+                words.append("".join(columns[1].split()))
                 covered_until = int(last or 0)
     yield words

@@ -2,25 +2,36 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from gensim_hanja._core.files import FilePath
-from gensim_hanja.text.tables import Column, Row, Table
+from gensim_hanja.text.columns import (
+    TEXT_NAMES,
+    TITLE_NAMES,
+    Column,
+    ask_for,
+    open_table,
+    read_text_table,
+    text_column,
+)
+from gensim_hanja.text.layout import MISSING
+from gensim_hanja.text.records import Row
+from gensim_hanja.text.tables import Table
 
 # Of the names that a file has, the first here is read.
-_BODY = ("body", "text", "document", "article", "content", "본문", "기사", "내용")
-_TITLE = ("title", "headline", "제목", "헤드라인")
-_TEXT = (
-    *("text", "document", "review", "sentence", "comment", "content", "body"),
-    *("텍스트", "리뷰", "문장", "댓글", "후기", "내용", "본문", *_TITLE),
-)
-_LABEL = (
+BODY_NAMES = ("body", "text", "document", "article", "content", "본문", "기사", "내용")
+_LABEL_NAMES = (
     *("label", "sentiment", "class", "category", "target", "topic", "rating"),
     *("라벨", "레이블", "감성", "감정", "분류", "평점"),
 )
-_NUMBER = re.compile(r"-?(0|[^\D0]\d{0,8})(\.\d+)?([eE][-+]?\d\d?)?")  # 007 is a code.
-_NO_VALUE = re.compile(r"|nan|null|#?n/a|#(div/0|value|ref|num|null)!|#name\?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(0|[^\D0]\d{0,8})(\.\d+)?([eE][-+]?\d\d?)?")  # 007 is a code.
+_TOTAL = re.compile(r"(grand |sub)?total|sum|[합총소] ?계|총합|계", re.IGNORECASE)
+_FIGURES = re.compile(r"[-\d.,% ]*")
 _LONGEST_NAME = 30  # A longer cell is no column's name.
+
+#: Which of two unnamed columns is the input, if their cells leave no doubt.
+_Guess = Callable[[list[tuple[str, ...]]], int | None]
 
 
 def read_labelled(
@@ -29,26 +40,21 @@ def read_labelled(
     label_column: str | None = None,
     encoding: str = "utf-8",
 ) -> tuple[list[str], list[Any]]:
-    """Texts and their labels, which are integers if all are written as such."""
-    table = Table(path, encoding)
-    columns = [
-        Column("--text-column", _TEXT, text_column),
-        Column("--label-column", _LABEL, label_column),
-    ]
-    rows = _at_least_one(table, table.read(columns, _text_and_label))
-    for line, (_, label) in rows:
-        if label is None or _NO_VALUE.fullmatch(str(label)):
-            raise table.error(line, f"the label is missing ({label!r})")
-        if isinstance(label, list | dict):
-            raise table.error(line, f"expected a single label, not {label!r:.50}")
-    labels = [row.cells[1] for row in rows]
+    """Texts and their labels, which are integers if all are whole numbers."""
+    text = Column("--text-column", TEXT_NAMES, text_column)
+    label = Column("--label-column", _LABEL_NAMES, label_column)
+    table, rows = _read_examples(path, text, label, encoding, _text_beside_labels)
+    for line, (_, value) in rows:
+        if MISSING.fullmatch(str(value)):
+            raise table.error(line, f"the label is missing ({value!r}); fill it in or drop the row")
+        if isinstance(value, list | dict):
+            raise table.error(line, f"expected a single label, not {value!r:.50}")
+    labels = _merge_equal_numbers([row.cells[1] for row in rows])
     is_alone = labels.count(labels[0]) == 1 and len(labels) > 5 * len(set(labels))
-    if is_alone and columns[1].position is not None:
+    if is_alone and label_column and not table.has_header:
         raise table.error(rows[0].line, "this looks like a header; choose the columns by name")
     _refuse_stray_label(table, rows)
-    if all(_NUMBER.fullmatch(str(label)) and float(label).is_integer() for label in labels):
-        labels = [int(float(label)) for label in labels]
-    return _strings(table, rows, 0), labels
+    return [row.cells[0] for row in rows], labels
 
 
 def read_titled(
@@ -58,35 +64,51 @@ def read_titled(
     encoding: str = "utf-8",
 ) -> tuple[list[str], list[str]]:
     """Bodies and their titles."""
-    table = Table(path, encoding)
-    columns = [
-        Column("--body-column", _BODY, body_column),
-        Column("--title-column", _TITLE, title_column),
-    ]
-    rows = _at_least_one(table, table.read(columns, _body_and_title))
-    return _strings(table, rows, 0), _strings(table, rows, 1)
+    body = Column("--body-column", BODY_NAMES, body_column)
+    title = Column("--title-column", TITLE_NAMES, title_column)
+    table, rows = _read_examples(path, body, title, encoding, _body_beside_titles)
+    return [row.cells[0] for row in rows], [table.text(row, 1) for row in rows]
 
 
 def read_texts(path: FilePath, column: str | None = None, encoding: str = "utf-8") -> list[str]:
-    """A table's texts, or the lines of a plain text file."""
-    return _one_column(Table(path, encoding), Column("--text-column", _TEXT, column))
+    """One text for each row of a table, or for each line of plain text."""
+    return read_text_table(path, column, encoding, option="--text-column").texts
 
 
 def read_bodies(path: FilePath, column: str | None = None, encoding: str = "utf-8") -> list[str]:
-    """A table's bodies, or the lines of a plain text file."""
-    return _one_column(Table(path, encoding), Column("--body-column", _BODY, column))
+    """One body for each row of a table, or for each line of plain text."""
+    return read_text_table(path, column, encoding, option="--body-column", usual=BODY_NAMES).texts
 
 
-def _one_column(table: Table, column: Column) -> list[str]:
-    if table.is_plain_text(column):
-        return table.lines
-    return _strings(table, table.read([column]), 0)
-
-
-def _at_least_one(table: Table, rows: list[Row]) -> list[Row]:
+def _read_examples(
+    path: FilePath, given: Column, wanted: Column, encoding: str, guess: _Guess
+) -> tuple[Table, list[Row]]:
+    """Rows of two cells: a text, and what is to be learnt for it."""
+    table = open_table(path, [given, wanted], encoding)
+    rows = list(table.filled_rows())
     if not rows:
         raise ValueError(f"{table.name} has no examples")
-    return rows
+    first, *rest = (str(cell) for cell in rows[-1].cells if cell not in ("", None))
+    if _TOTAL.fullmatch(first.rstrip(":")) and all(map(_FIGURES.fullmatch, rest)):
+        raise table.error(rows[-1].line, "this looks like a row of totals; delete it")
+    if (answers := wanted.find(table)) is not None:
+        texts = text_column(table, given)
+    elif not table.has_header and (guessed := _guessed(rows, guess)) is not None:
+        texts, answers = guessed, 1 - guessed
+    else:
+        raise ask_for(table, [given, wanted], f"has no column {wanted.usual[0]!r}")
+    if texts == answers:
+        raise ask_for(table, [given, wanted], f"would give column {texts + 1} for both")
+    return table, [Row(r.line, [table.text(r, texts), table.cell(r, answers)]) for r in rows]
+
+
+def _merge_equal_numbers(labels: list[Any]) -> list[Any]:
+    """5 and 5.0 are one label: an integer if all are whole numbers, or else as first spelt."""
+    values = {label: float(label) for label in set(map(str, labels)) if _NUMBER.fullmatch(label)}
+    if all(values.get(str(label), 0.5).is_integer() for label in labels):
+        return [int(values[str(label)]) for label in labels]
+    spellings: dict[float | str, Any] = {}
+    return [spellings.setdefault(values.get(str(label), str(label)), label) for label in labels]
 
 
 def _refuse_stray_label(table: Table, rows: list[Row]) -> None:
@@ -100,35 +122,21 @@ def _refuse_stray_label(table: Table, rows: list[Row]) -> None:
             raise table.error(line, f"the label {label!r} is unlike the rest; correct or delete it")
 
 
-def _strings(table: Table, rows: list[Row], at: int) -> list[str]:
-    """JSON writers turn an empty text into null or NaN, and the text 10 into a number."""
-    for line, cells in rows:
-        if isinstance(cells[at], list | dict):
-            raise table.error(line, f"expected a string, not {cells[at]!r:.50}")
-    values = (row.cells[at] for row in rows)
-    return ["" if value is None or value != value else str(value) for value in values]
-
-
-def _two_columns(rows: list[Row]) -> list[tuple[str, ...]]:
+def _guessed(rows: list[Row], guess: _Guess) -> int | None:
     if any(len(row.cells) < 2 or any(row.cells[2:]) for row in rows):
-        return []
-    return list(zip(*(row.cells[:2] for row in rows), strict=True))
+        return None
+    return guess(list(zip(*(row.cells[:2] for row in rows), strict=True)))
 
 
-def _text_and_label(rows: list[Row]) -> tuple[int, int] | None:
+def _text_beside_labels(columns: list[tuple[str, ...]]) -> int | None:
     """Labels repeat, and a header's name would not."""
-    if columns := _two_columns(rows):
-        label = int(len(set(columns[1])) < len(set(columns[0])))
-        is_clear = 2 * len(set(columns[label])) <= len(set(columns[1 - label]))
-        if is_clear and columns[label].count(columns[label][0]) > 1:
-            return 1 - label, label
-    return None
+    label = int(len(set(columns[1])) < len(set(columns[0])))
+    is_clear = 2 * len(set(columns[label])) <= len(set(columns[1 - label]))
+    return 1 - label if is_clear and columns[label].count(columns[label][0]) > 1 else None
 
 
-def _body_and_title(rows: list[Row]) -> tuple[int, int] | None:
-    if columns := _two_columns(rows):
-        sizes = [sum(map(len, column)) for column in columns]
-        body = int(sizes[1] > sizes[0])
-        if sizes[body] >= 2 * sizes[1 - body] and len(columns[body][0]) > _LONGEST_NAME:
-            return body, 1 - body
-    return None
+def _body_beside_titles(columns: list[tuple[str, ...]]) -> int | None:
+    sizes = [sum(map(len, column)) for column in columns]
+    body = int(sizes[1] > sizes[0])
+    is_clear = sizes[body] >= 2 * sizes[1 - body] and len(columns[body][0]) > _LONGEST_NAME
+    return body if is_clear else None

@@ -4,15 +4,32 @@ import codecs
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
+from pathlib import Path
 
 from gensim_hanja._core.files import FilePath, open_binary
 
 STANDARD_INPUT = "-"
 _BLOCK_BYTES = 1 << 19
+_LONGEST_PIECE = 1 << 18
+# Where a long line may be cut, the best places first. Each pattern ends at the cut.
+_CUTS = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (r".*[.?!] (?=\w)", r".*\s(?=\S)", r".*[.?!](?=[가-힣])", r".+(?=[가-힣])")
+]
+
+
+def name_of(path: FilePath) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+def is_stream(path: FilePath) -> bool:
+    """Whether it can be read only once, as a pipe can."""
+    return path == STANDARD_INPUT or Path(path).is_fifo() or Path(path).is_char_device()
 
 
 def read_blocks(path: FilePath, encoding: str = "utf-8") -> Iterator[str]:
@@ -56,6 +73,35 @@ def line_batches(path: FilePath, encoding: str = "utf-8") -> Iterator[list[str]]
         yield [last]
 
 
+def read_pieces(path: FilePath, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield all the text as it arrives, line ends included, in pieces of bounded size.
+
+    A piece ends with a line or, in a very long one, after a sentence or a word if there is one.
+    """
+    pending = ""
+    for block in read_blocks(path, encoding):
+        pending += block
+        end = pending.rfind("\n") + 1
+        if len(pending) - end > _LONGEST_PIECE:
+            matches = (cut.match(pending, len(pending) - _LONGEST_PIECE // 2) for cut in _CUTS)
+            end = next((match.end() for match in matches if match), len(pending))
+        if end:
+            yield pending[:end]
+            pending = pending[end:]
+    if pending:
+        yield pending
+
+
+def read_start(path: FilePath, encoding: str, size: int) -> list[str]:
+    """The lines in about the first `size` characters; only a first line is ever cut short."""
+    text = ""
+    for block in read_blocks(path, encoding):
+        text += block
+        if len(text) >= size:
+            return text.split("\n")[:-1] or [text]
+    return text.removesuffix("\n").split("\n") if text else []
+
+
 def _read_bytes(path: FilePath) -> Iterator[bytes]:
     """Yield the content, then one empty block."""
     piped = path == STANDARD_INPUT
@@ -71,8 +117,7 @@ def _read_bytes(path: FilePath) -> Iterator[bytes]:
 
 
 def _not_text(path: FilePath, line: int, encoding: str) -> ValueError:
-    name = "standard input" if path == STANDARD_INPUT else os.fspath(path)
     return ValueError(
-        f"{name}, line {line}: not {encoding} text. Name its encoding with encoding= "
+        f"{name_of(path)}, line {line}: not {encoding} text. Name its encoding with encoding= "
         "(--encoding on the command line), such as cp949 or utf-16."
     )

@@ -1,250 +1,157 @@
-"""Read the columns of CSV, TSV and JSON Lines files as people save them."""
+"""The one reader of tables: CSV, TSV and JSON as people save them, and plain lines."""
 
-import csv
-import json
-import os
 import re
-import sys
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from gensim_hanja._core.files import FilePath
-from gensim_hanja.text.reading import STANDARD_INPUT, read_lines
+from gensim_hanja.text.layout import Layout, find_layout, folded
+from gensim_hanja.text.reading import is_stream, name_of, read_lines, read_start
+from gensim_hanja.text.records import RecordError, Row, json_objects, quoted_rows, tabbed_rows
 
-_DELIMITERS = "\t;,|"
+DELIMITERS = "\t;,|"
 _TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json"}
-_WORKBOOK_SUFFIXES = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers"}
-_ROWS_ABOVE_HEADER = 20
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t;,]*')  # Excel's own hint.
-_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
-_TOTAL = re.compile(r"(grand |sub)?total|sum|[합총소] ?계|총합|계", re.IGNORECASE)
-_FIGURES = re.compile(r"[-\d.,% ]*")
-
-
-class Column(NamedTuple):
-    """A column to read: the one that the user `chose`, or else the first of the `usual` names."""
-
-    option: str  # How the user would choose it, for messages.
-    usual: tuple[str, ...]
-    chosen: str | None = None
-
-    @property
-    def position(self) -> int | None:
-        is_number = self.chosen and re.fullmatch("[1-9][0-9]{0,5}", self.chosen)
-        return int(self.chosen or 0) - 1 if is_number else None
-
-    def find(self, names: Sequence[str]) -> int | None:
-        folded = [_folded(name) for name in names]
-        wanted = [_folded(self.chosen)] if self.chosen else self.usual
-        return next((folded.index(name) for name in wanted if name in folded), None)
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[Any]
-
-
-#: For a table without a known header: the positions of the columns, if its rows leave no doubt.
-Guess = Callable[[list[Row]], Sequence[int] | None]
+_OTHER_FORMATS = {".xlsx", ".xls", ".xlsm", ".ods", ".numbers", ".parquet"}
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1 << 20
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"])"?[\t;,]*')  # Excel's own hint.
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"(?:[^"\\]|\\.)*+"\s*:')
+# Files that were joined have a BOM at each start, and DOS ended a file with Ctrl-Z.
+_FILE_MARKS = "\ufeff\x1a"
 
 
 class Table:
-    """A file, compressed or not; "-" is standard input."""
+    """A file's rows, read afresh on each pass. It may be compressed; "-" is standard input.
 
-    def __init__(self, path: FilePath, encoding: str = "utf-8") -> None:
-        self.name = "standard input" if path == STANDARD_INPUT else os.fspath(path)
-        self._suffixes = {suffix.lower() for suffix in Path(path).suffixes}
-        if Path(path).suffix.lower() in _WORKBOOK_SUFFIXES:
-            raise ValueError(f"{self.name} is a workbook; save it as 'CSV UTF-8'")
-        # Files that were joined have a BOM at each start, and DOS ended a file with Ctrl-Z.
-        self.lines = [
-            unicodedata.normalize("NFC", line.strip("\ufeff\x1a"))
-            for line in read_lines(path, encoding)
-        ]
-        self._delimiters, self._first = _DELIMITERS, 0
-        if self.lines and (hint := _SEPARATOR_LINE.fullmatch(self.lines[0])):
-            self._delimiters, self._first = hint[1], 1
+    Parameters
+    ----------
+    known_names : iterable of str
+        Names that mark a row as the header. Without one, a header must differ in kind from the
+        rows below it.
+    has_columns : bool
+        Whether the caller knows it to be a table. If not, its suffix or its shape must show that.
 
-    def read(self, columns: Sequence[Column], guess: Guess = lambda rows: None) -> list[Row]:
-        """The cells of `columns` in every row that is not empty."""
-        if self._is_json():
-            return [self._from_object(line, value, columns) for line, value in self._objects()]
-        if found := self._header(columns):
-            return self._below_header(*found, columns)
-        rows = self._headless_rows()
-        given = [column.position for column in columns if column.position is not None]
-        positions = given if len(given) == len(columns) else None
-        if not any(column.chosen for column in columns):
-            positions = guess(rows)  # type: ignore[assignment]
-        if positions is None:
-            raise self._no_columns(columns, f"it starts with {rows[0].cells!r:.150}")
-        rows = self._all_picked(rows, positions, columns)
-        firsts = zip(rows[0].cells, columns, strict=True)
-        has_header = all(_folded(cell) in column.usual for cell, column in firsts)
-        return rows[has_header:]
+    Attributes
+    ----------
+    is_plain : bool
+        Whether it is no table, but a text a line. It then has the one column "text".
+    names : list of str
+        The header's names or the JSON keys; without either, the numbers from "1".
+    has_header : bool
+    """
 
-    def is_plain_text(self, column: Column) -> bool:
-        """Whether this is a text a line, with no columns."""
-        if column.chosen or self._suffixes & _TABLE_SUFFIXES or self._is_json():
-            return not any(line.strip() for line in self.lines)
-        found = self._header([column])
-        if found and found[1].line == 1 and len(found[1].cells) > 1:
-            return False
-        # Lines that all have a tab are a table whose header is missing or unknown.
-        filled = [line for line in self.lines if line.strip()]
-        return not filled or not all("\t" in line.strip() for line in filled)
+    def __init__(
+        self,
+        path: FilePath,
+        encoding: str = "utf-8",
+        *,
+        known_names: Iterable[str] = (),
+        has_columns: bool = False,
+        delimiters: str = DELIMITERS,
+    ) -> None:
+        self.name, self._path, self._encoding = name_of(path), path, encoding
+        suffixes = [suffix.lower() for suffix in Path(path).suffixes[-2:]]
+        if _OTHER_FORMATS.intersection(suffixes[-1:]):
+            raise ValueError(f"{self.name} is not a text file; save it as 'CSV UTF-8'")
+        self._held = list(read_lines(path, encoding)) if is_stream(path) else None
+        sample, self._first_line = self._sample(), 1
+        if sample and (hint := _SEPARATOR_LINE.fullmatch(sample[0])):
+            delimiters, has_columns, sample[0], self._first_line = hint[1], True, "", 2
+        self._layout: Layout | None = None
+        self.is_plain, self.has_header, self.names = False, True, ["text"]
+        if _JSON_START.match("\n".join(sample)):
+            first = next(line.strip() for line in sample if line.strip())
+            self._one_a_line = first.startswith("{") and first.endswith("}")
+            self.names = list({key: None for _, value in self._objects() for key in value})
+            return
+        layout = find_layout(sample, delimiters, set(map(folded, known_names)))
+        has_columns = has_columns or layout.is_evident or bool(_TABLE_SUFFIXES & set(suffixes))
+        if not has_columns or not any(map(str.strip, sample)):
+            self.is_plain, self.has_header = True, False
+            return
+        self._layout, self.has_header = layout, layout.header is not None
+        self.names = [str(at + 1) for at in range(layout.width)]
+        if layout.header:
+            self._first_line, self.names = layout.header
+        self._is_tabbed = layout.delimiter == "\t" and not self._has_quoted_breaks(layout.width)
+
+    def rows(self) -> Iterator[Row]:
+        """Every row below the header, the empty ones too, with a cell for each name or fewer."""
+        if self.is_plain:
+            return (Row(number, [line]) for number, line in enumerate(self._lines(), 1))
+        if self._layout is None:
+            return (
+                Row(at, [value.get(key) for key in self.names]) for at, value in self._objects()
+            )
+        return self._delimited_rows(self._layout.delimiter)
+
+    def filled_rows(self) -> Iterator[Row]:
+        """The rows that hold data: not empty, and not the header of a file that was appended."""
+        header = self.names if self.has_header else None
+        for row in self.rows():
+            if row.cells != header and any(cell not in ("", None) for cell in row.cells):
+                yield row
+
+    def cell(self, row: Row, column: int) -> Any:
+        if column < len(row.cells):
+            return row.cells[column]
+        if any(row.cells):
+            raise self.error(row.line, f"column {column + 1} is missing from {row.cells!r:.100}")
+        return ""
+
+    def text(self, row: Row, column: int) -> str:
+        """JSON writers turn an empty text into null or NaN, and the text 10 into a number."""
+        cell = self.cell(row, column)
+        if isinstance(cell, list | dict):
+            raise self.error(row.line, f"expected a string, not {cell!r:.50}")
+        return "" if cell is None or cell != cell else str(cell)
 
     def error(self, line: int, problem: str) -> ValueError:
         return ValueError(f"{self.name}, line {line}: {problem}")
 
-    # JSON
+    def _sample(self) -> list[str]:
+        lines = self._held
+        if lines is None:  # A corpus may be one endless line.
+            lines = read_start(self._path, self._encoding, _SAMPLE_CHARACTERS)
+        return [line.strip(_FILE_MARKS) for line in lines[:_SAMPLE_LINES]]
 
-    def _is_json(self) -> bool:
-        return bool(_JSON_START.match(next((line for line in self.lines if line.strip()), "")))
+    def _lines(self) -> Iterator[str]:
+        lines = read_lines(self._path, self._encoding) if self._held is None else self._held
+        return (line.strip(_FILE_MARKS) for line in islice(lines, self._first_line - 1, None))
 
-    def _objects(self) -> Iterator[tuple[int, Any]]:
-        """JSON Lines, objects spread over several lines, or one array of them."""
-        text, decoder = "\n".join(self.lines), json.JSONDecoder(strict=False)
-        between, line, end, counted = re.compile(r"[\s,\[\]]*"), 1, 0, 0
-        while (start := between.match(text, end).end()) < len(text):  # type: ignore[union-attr]
-            line, counted = line + text.count("\n", counted, start), start
-            try:
-                value, end = decoder.raw_decode(text, start)
-            except (ValueError, RecursionError) as error:
-                raise self.error(line, f"not valid JSON ({error})") from None
-            yield line, value
+    def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        with self._naming_the_file():
+            yield from json_objects(self._lines(), one_a_line=self._one_a_line)
 
-    def _from_object(self, line: int, value: Any, columns: Sequence[Column]) -> Row:
-        if not isinstance(value, dict):
-            raise self.error(line, f"expected a JSON object, not {value!r:.50}")
-        positions = [column.find(list(value)) for column in columns]
-        if lacking := [c for c, at in zip(columns, positions, strict=True) if at is None]:
-            raise self._no_columns(lacking, f"line {line} has the keys {list(value)!r:.150}")
-        row = self._picked(Row(line, list(value.values())), positions, columns)  # type: ignore[arg-type]
-        return Row(line, [_trimmed(cell) if isinstance(cell, str) else cell for cell in row.cells])
-
-    # Delimited text
-
-    def _header(self, columns: Sequence[Column]) -> tuple[str, Row] | None:
-        """The delimiter and the row that names the columns; a title may stand above it."""
-        if any(column.position is not None for column in columns):
-            return None
-        found = []
-        for delimiter in self._delimiters:
-            widest_above = 0
-            for row in islice(self._parsed(delimiter, self._first, False), _ROWS_ABOVE_HEADER):
-                if all(column.find(row.cells) is not None for column in columns):
-                    # One name alone could be a text that happens to be that word.
-                    if len(columns) > 1 or len(row.cells) > widest_above:
-                        found.append((delimiter, row))
-                    break
-                widest_above = max(widest_above, sum(map(bool, row.cells)))
-        # A single column is split at tabs, so that its commas need no quotes.
-        return max(found, key=lambda pair: (len(pair[1].cells), pair[0] == "\t"), default=None)
-
-    def _below_header(self, delimiter: str, header: Row, columns: Sequence[Column]) -> list[Row]:
-        positions = [column.find(header.cells) or 0 for column in columns]
-        for at in positions:
-            if list(map(_folded, header.cells)).count(_folded(header.cells[at])) > 1:
-                raise self.error(header.line, f"two columns are named {header.cells[at]!r}")
-        rows = [row for row in self._rows(delimiter, header.line - 1) if row.cells != header.cells]
-        width = max(at for at, name in enumerate(header.cells) if name) + 1
-        for row in rows:
-            if any(row.cells[width:]):
-                raise self.error(
-                    row.line,
-                    f"more cells than the header's {width}; a text with {delimiter!r} in it "
-                    "must be in double quotes",
-                )
-        return self._all_picked(rows, positions, columns)
-
-    def _headless_rows(self) -> list[Row]:
-        """The rows by the first delimiter that gives all the same number of cells."""
-        if not any(line.strip() for line in self.lines[self._first :]):
-            raise ValueError(f"{self.name} is empty")
-
-        def evenness(delimiter: str) -> int:
-            widths = [len(row.cells) for row in self._parsed(delimiter, self._first, False)]
-            return widths.count(widths[0]) if widths and widths[0] > 1 else 0
-
-        rows = self._rows(max(self._delimiters, key=evenness), self._first)
-        if not rows:
-            raise ValueError(f"{self.name} is empty")
-        return rows
-
-    def _rows(self, delimiter: str, first: int) -> list[Row]:
-        lines = [(at, line) for at, line in enumerate(self.lines[first:], first + 1) if line]
-        if delimiter != "\t" or len({line.count("\t") for _, line in lines}) > 1:
-            return list(self._parsed(delimiter, first, True))
-        # Many programs write TSV without quoting, so there a stray quote must not join rows.
-        split = (Row(at, [_unquoted(cell) for cell in line.split("\t")]) for at, line in lines)
-        rows = [row for row in split if any(row.cells)]
+    def _has_quoted_breaks(self, width: int) -> bool:
+        """Many programs write TSV without quoting, so there a stray quote must not join rows."""
+        if width > 1 and all(line.count("\t") == width - 1 for line in self._lines() if line):
+            return False
         try:
-            quoted = list(self._parsed(delimiter, first, True))
-        except ValueError:
-            return rows
-        if len(quoted) == len(rows) or len({len(row.cells) for row in quoted}) > 1:
-            return rows
-        if len(rows[0].cells) == 1:
-            return quoted
-        raise self.error(
-            min({row.line for row in rows} - {row.line for row in quoted}),
-            "this is either a row or part of a quoted cell above; save the file as CSV",
-        )
+            return all(quoted_rows(self._lines(), "\t"))
+        except RecordError:
+            return False
 
-    def _parsed(self, delimiter: str, first: int, strict: bool) -> Iterator[Row]:
-        csv.field_size_limit(max(csv.field_size_limit(), min(sys.maxsize, 2**31 - 1)))
-        lines = (f"{line}\n" for line in islice(self.lines, first, None))
-        reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=True)
-        start = first + 1
+    def _delimited_rows(self, delimiter: str) -> Iterator[Row]:
+        lines, first, width = self._lines(), self._first_line, len(self.names)
+        rows = (
+            tabbed_rows(lines, first) if self._is_tabbed else quoted_rows(lines, delimiter, first)
+        )
+        with self._naming_the_file():
+            for line, cells in islice(rows, self.has_header, None):
+                if any(cells[width:]):
+                    raise RecordError(
+                        line,
+                        f"more cells than the table's {width}; a text with {delimiter!r} in it "
+                        "must be in double quotes",
+                    )
+                yield Row(line, cells[:width])
+
+    @contextmanager
+    def _naming_the_file(self) -> Iterator[None]:
         try:
-            for cells in reader:
-                if any(trimmed := [_trimmed(cell) for cell in cells]):
-                    yield Row(start, trimmed)
-                start = first + reader.line_num + 1
-        except csv.Error as error:
-            raise self.error(
-                start, f"a quotation mark is not closed, or not doubled inside a cell ({error})"
-            ) from None
-
-    def _all_picked(
-        self, rows: list[Row], positions: Sequence[int], columns: Sequence[Column]
-    ) -> list[Row]:
-        if rows and len(columns) > 1:  # A row of totals would be learnt as an example.
-            first, *rest = filter(None, rows[-1].cells)
-            if _TOTAL.fullmatch(first.rstrip(":")) and all(map(_FIGURES.fullmatch, rest)):
-                raise self.error(rows[-1].line, "this looks like a row of totals; delete it")
-        return [self._picked(row, positions, columns) for row in rows]
-
-    def _picked(self, row: Row, positions: Sequence[int], columns: Sequence[Column]) -> Row:
-        if len(set(positions)) < len(positions):
-            options = " and ".join(column.option for column in columns)
-            raise ValueError(f"{self.name}: {options} are the same column")
-        if (last := max(positions)) >= len(row.cells):
-            raise self.error(row.line, f"column {last + 1} is missing from {row.cells!r:.100}")
-        return Row(row.line, [row.cells[at] for at in positions])
-
-    def _no_columns(self, columns: Sequence[Column], found: str) -> ValueError:
-        names = " and ".join(repr(column.chosen or column.usual[0]) for column in columns)
-        options = " and ".join(column.option for column in columns)
-        return ValueError(
-            f"{self.name}: found no {names}; {found}. Give {options} the name of a column or, "
-            "in a file without a header, its number from 1."
-        )
-
-
-def _trimmed(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip())
-
-
-def _unquoted(cell: str) -> str:
-    cell = cell.strip()
-    return cell[1:-1].replace('""', '"').strip() if _QUOTED_CELL.fullmatch(cell) else cell
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+            yield
+        except RecordError as error:
+            raise self.error(*error.args) from None

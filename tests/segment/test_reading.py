@@ -76,3 +76,9 @@ def test_the_right_word_in_the_wrong_place_is_wrong():
 def test_scores_refuse_other_text(predicted, message):
     with pytest.raises(ValueError, match=message):
         score_segmentation([["a", "b"]], predicted)
+
+
+def test_a_conllu_word_with_a_space_stays_one_word(tmp_path):
+    rows = [f"{at}\t{form}" + "\t_" * 8 for at, form in enumerate(["10 000", "円"], 1)]
+    (tmp_path / "a.conllu").write_text("\n".join(rows), "utf-8")
+    assert read_segmented(tmp_path / "a.conllu") == [["10000", "円"]]

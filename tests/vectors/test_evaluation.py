@@ -26,12 +26,24 @@ BODY = CSV.split("\n", 1)[1]
         "단어 유사도 2024\n\n" + CSV,
         '"학교","학생","9"\n"학교","은행","1,5"\n사랑, 마음, 8.25,,',
         "# a, b, 1\n" + BODY,
+        "# The pairs\n# Word 1\tWord 2\tHuman (mean)\n" + BODY.replace(",", "\t"),
+        "0,1,2\n" + BODY,
+        ",0,1,2\n0,학교,학생,9\n1,학교,은행,1.5\n2,사랑,마음,8.25\n",
+        "단어 유사도\n" + BODY.replace(",", " "),
         "id,score,word2,word1\n1,9,학생,학교\n2,1.5,은행,학교\n3,8.25,마음,사랑\n",
     ],
 )
 def test_pair_files_as_people_save_them(text, tmp_path):
     (tmp_path / "pairs").write_bytes(text.encode())
     assert read_pairs(tmp_path / "pairs") == PAIRS
+
+
+@pytest.mark.parametrize("header", ["", "word1,word2,score\n"])
+def test_a_row_may_start_with_a_hash(header, tmp_path):
+    (tmp_path / "pairs").write_text(f"{header}#맛집,식당,7\n# 주석\n{BODY}#,샵,9\n", "utf-8")
+    assert read_pairs(tmp_path / "pairs") == [("#맛집", "식당", 7), *PAIRS, ("#", "샵", 9)]
+    (tmp_path / "a").write_text("# 세 낱말 주석\n#가 나 다 라\n", "utf-8")
+    assert read_analogies(tmp_path / "a") == {"all": [("#가", "나", "다", "라")]}
 
 
 def test_bare_quotation_marks_are_text(tmp_path):
