@@ -7,6 +7,9 @@ cdef enum:
     NO_ENTRY = -1  # The entry of an edge over one character that the lexicon lacks.
     STARTS_RUN = 0x8000  # Set on a symbol of a spelling where a compound divides.
     SYMBOL_BITS = 0x7FFF
+    WRITTEN = 0  # The columns of `forms`.
+    SYLLABLE = 1
+    KOREAN = 2
 
 cdef struct Edge:
     int64_t total  # Of the best path that ends with this edge.

@@ -14,9 +14,6 @@ cdef extern from "Python.h":
     Py_UCS4* PyUnicode_AsUCS4(object text, Py_UCS4* buffer, Py_ssize_t size, int null) except NULL
 
 cdef enum:
-    WRITTEN = 0  # The columns of `forms`.
-    SYLLABLE = 1
-    KOREAN = 2
     MOST_RIVALS = 256  # Edges that may precede one place; real lexicons have a few dozen.
     LONGEST_TEXT = 10_000_000
     FETCHED_AHEAD = 6  # Characters.
@@ -118,23 +115,6 @@ cdef class Search:
             edge = &lattice.edges[lattice.path[step]]
             rows[step, 0], rows[step, 1], rows[step, 2] = edge.start, edge.end, edge.entry
         return found
-
-    def hangul(self, str text not None):
-        """The text with its Hanja spelt in Hangul; None if one of them has no known sound."""
-        cdef Lattice lattice = self.analyse(text, self.token_boundary)
-        cdef Edge* edge
-        cdef Py_ssize_t row, place
-        for step in range(lattice.path_length):
-            edge = &lattice.edges[lattice.path[step]]
-            if edge.entry != NO_ENTRY:
-                for place in range(edge.start, edge.end):
-                    lattice.text[place] = self.character(edge.entry, place - edge.start)
-            elif is_hanja(lattice.text[edge.start]):
-                row = self._first_form(lattice.text[edge.start])
-                if not self._is_form(row, lattice.text[edge.start]):
-                    return None
-                lattice.text[edge.start] = self.forms[row, SYLLABLE]
-        return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, lattice.text, lattice.length)
 
     cdef Lattice analyse(self, str text, int32_t boundary):
         """Lay out every entry that occurs in the text, and find the best path through them."""

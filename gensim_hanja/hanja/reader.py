@@ -1,7 +1,7 @@
 """Find the Hanja of one word, without its context."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja._search import Search
 from gensim_hanja.hanja.lexicon import DATA, Lexicon
+from gensim_hanja.hanja.spelling import SoundModel, Speller
 
 
 class WordReader:
@@ -55,9 +56,18 @@ class WordReader:
         """Hanja in their Korean form: 学校 -> 學校, 教育 -> 敎育, 以后 -> 以後, but 皇后 stays."""
         return HANJA_RUN.sub(lambda run: "".join(self.search.runs(run[0])), hanja)
 
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self.search, self.lexicon, SoundModel.default())
+
+    def spell(self, text: str) -> str:
+        """Composed text with a syllable in the place of each Hanja that has a known sound."""
+        return self.speller.spell(text)
+
     def hangul(self, hanja: str) -> str | None:
         """The Hangul spelling (學校 -> 학교); None if a character has no known Korean sound."""
-        return self.search.hangul(hanja)
+        spelt = self.spell(hanja)
+        return None if HANJA_RUN.search(spelt) else spelt
 
     def __reduce__(self) -> tuple[Callable[..., "WordReader"], tuple[Any, ...]]:
         return type(self).from_arrays, (self.to_arrays(),)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gensim_hanja._core.script import HANJA_RUN
+from tools.lexicon.sources import HANGUL_WORD
 
 # Korean form, then standard traditional form: pairs that Unihan 15 leaves out or ranks badly.
 _GLYPH_PAIRS = (
@@ -26,6 +27,7 @@ class Characters:
     ) -> None:
         """`pairs` are words with their Hanja; `origins` is all the Hanja of the dictionary."""
         self._unihan = unihan
+        pairs = list(pairs)
         self._uses = Counter(
             (hanja, syllable)
             for word, spelling in pairs
@@ -51,10 +53,30 @@ class Characters:
             for hanja, targets in self._targets.items()
             if hanja not in self.korean
         }
+        # The sounds that a source gives a character by itself, not as part of a word.
+        self.given: dict[str, set[str]] = defaultdict(set)
+        singles = [(hanja, word) for word, hanja in pairs if len(word) == 1]
+        for hanja, sounds in [*singles, *unihan["kHangul"].items()]:
+            plain = unicodedata.normalize("NFC", hanja)
+            if self.fold(plain) == plain:
+                self.given[plain].update(HANGUL_WORD.findall(sounds))
+        for hanja, sounds in unihan["kHangul"].items():
+            if not self.given[self.fold(hanja)] or "0" in sounds:
+                self.given[self.fold(hanja)].update(HANGUL_WORD.findall(sounds))
 
     def fold(self, text: str) -> str:
         """Replace each Hanja that is not Korean by its commonest Korean form."""
         return text.translate(self._folding)
+
+    def sounding_form(self, hanja: str) -> str:
+        """The Korean form, or for a character without a sound a variant that has one."""
+        fields = ("kTraditionalVariant", "kZVariant", "kSemanticVariant")
+        forms = map(self.fold, [hanja, *self._variants(hanja, *fields)])
+        return next((form for form in forms if self.given.get(form)), self.fold(hanja))
+
+    def marked_sound(self, written: str) -> str:
+        """KS X 1001 encodes some Hanja once for each sound; "\\0" for any other character."""
+        return self._unihan["kHangul"].get(written, "\0")[0]
 
     def spells(self, hanja: str, word: str) -> bool:
         """Whether the characters can be pronounced as `word`."""

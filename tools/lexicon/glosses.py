@@ -1,37 +1,62 @@
 """The Hanja that Wikipedia's authors put in brackets."""
 
-import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from gensim_hanja._core.script import find_glosses
 from gensim_hanja.evaluation.tagging import Labelled
-from gensim_hanja.hanja.notation import HANJA_RANGES, Span, parse_inline
+from gensim_hanja.hanja.notation import Span
 from tools.lexicon.characters import Characters
 
-# Looser than the inline notation: 조선 왕조(朝鮮 王朝), 사기(詐欺, fraud), 한자(한자: 漢字).
-_BRACKET = re.compile(rf" ?\((?:한자: ?)?([{HANJA_RANGES}][{HANJA_RANGES} ]*)(?:[,;:][^()]*)?\)")
-_LAST_WORD = re.compile("[가-힣]+$")
+
+class Glossed(NamedTuple):
+    """A paragraph without its glosses.
+
+    A gloss is as its author wrote it, and its stretch of the text may hold spaces.
+    """
+
+    text: str
+    glosses: tuple[Span, ...]
+
+    def words(self, characters: Characters) -> Labelled:
+        """The paragraph with a span, in Korean forms, for each word that a gloss spells."""
+        spans = []
+        for start, end, written in self.glosses:
+            hanja = characters.fold(written.replace(" ", ""))
+            for word in self.text[start:end].split(" "):
+                spans.append(Span(start, start + len(word), hanja[: len(word)]))
+                start, hanja = start + len(word) + 1, hanja[len(word) :]
+        return Labelled(self.text, tuple(spans))
+
+
+def without_glosses(paragraph: str, characters: Characters) -> Glossed:
+    """Take every gloss out, and keep those that spell the syllables before them."""
+    paragraph = paragraph.replace("(한자: ", "(")
+    text, glosses, copied = "", [], 0
+    for start, hanja_start, hanja_end, end in find_glosses(paragraph):
+        if start < copied:  # Inside another's note.
+            continue
+        text += paragraph[copied:start]
+        written = paragraph[hanja_start:hanja_end]
+        first = _start_of(written.replace(" ", ""), text, characters)
+        if first is not None:
+            glosses.append(Span(first, len(text), written))
+        copied = end
+    return Glossed(text + paragraph[copied:], tuple(glosses))
 
 
 def glossed_paragraphs(paragraphs: Iterable[str], characters: Characters) -> Iterator[Labelled]:
     """The paragraphs that have glosses, without them, and a span for each word they spell."""
     for paragraph in paragraphs:
-        parts = _BRACKET.split(paragraph)
-        text, spans = "", []
-        for before, gloss in zip(parts[::2], parts[1::2], strict=False):
-            text += parse_inline(before)[0]
-            spans += _align(text, characters.fold(gloss.replace(" ", "")), characters)
-        if spans:
-            yield Labelled(text + parse_inline(parts[-1])[0], tuple(spans))
+        if (glossed := without_glosses(paragraph, characters)).glosses:
+            yield glossed.words(characters)
 
 
-def _align(text: str, gloss: str, characters: Characters) -> list[Span]:
-    """Match the gloss to the words that end the text; nothing unless all of it fits."""
-    spans: list[Span] = []
-    end = len(text)
-    while gloss:
-        word = _LAST_WORD.search(text, max(end - len(gloss), 0), end)
-        if not word or not characters.spells(gloss[-len(word[0]) :], word[0]):
-            return []
-        spans.insert(0, Span(word.start(), end, gloss[-len(word[0]) :]))
-        gloss, end = gloss[: -len(word[0])], word.start() - 1
-    return spans
+def _start_of(hanja: str, text: str, characters: Characters) -> int | None:
+    """Where the syllables that `hanja` spell begin, if they end the text."""
+    place = len(text)
+    for character in reversed(hanja):
+        place -= 2 if text[place - 1 : place] == " " else 1
+        if place < 0 or text[place] == character or not characters.spells(character, text[place]):
+            return None
+    return place

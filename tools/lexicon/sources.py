@@ -6,7 +6,10 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
+from gensim_hanja._core.script import HANJA_RANGES
+
 HANGUL_WORD = re.compile("[가-힣]+")
+_SPELLING = re.compile(f"[가-힣{HANJA_RANGES}]+")
 
 
 def read_libhangul(sources: Path) -> list[tuple[str, str, str]]:
@@ -17,6 +20,7 @@ def read_libhangul(sources: Path) -> list[tuple[str, str, str]]:
         (row[0], row[1], row[2])
         for row in rows
         if len(row) == 3 and len(row[0]) == len(row[1]) and HANGUL_WORD.fullmatch(row[0])
+        if _SPELLING.fullmatch(row[1])  # A few hold U+FFFD or a space.
     ]
 
 
