@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
+from gensim_hanja._core.script import HANJA_BLOCKS
 from gensim_hanja.segment.vocabulary import code_points
 
 _CLASSES = {
     "0": ["09", "０９"],
     "a": ["az", "ａｚ", "ßö", "øɏ", "αω", "ая"],
     "A": ["AZ", "ＡＺ", "ÀÖ", "ØÞ", "ΑΩ", "АЯ"],
-    "漢": ["\u3400\u4dbf", "\u4e00\u9fff", "\uf900\ufaff", "\U00020000\U000323af"],
+    "漢": [chr(first) + chr(last) for first, last in HANJA_BLOCKS],
     "♥": ["\U0001f000\U0001faff"],
 }
 _QUOTATIONS = [

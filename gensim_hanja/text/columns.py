@@ -61,7 +61,7 @@ def open_table(path: FilePath, columns: Sequence[Column], encoding: str = "utf-8
     return Table(
         path,
         encoding,
-        known_names=[name for column in columns for name in column.names],
+        known_names=[*TITLE_NAMES, *(name for column in columns for name in column.names)],
         has_columns=len(columns) > 1 or columns[0].chosen is not None,
     )
 
@@ -76,7 +76,7 @@ def read_text_table(
 ) -> TextTable:
     """A table's chosen or prose column, or the lines of plain text. Empty rows give ""."""
     wanted = Column(option, usual, column)
-    table = open_table(path, [wanted._replace(usual=usual + TITLE_NAMES)], encoding)
+    table = open_table(path, [wanted], encoding)
     at, rows = text_column(table, wanted), list(table.rows())
     repeated = table.names if table.has_header else None  # Files that were joined repeat it.
     texts = ["" if row.cells == repeated else table.text(row, at) for row in rows]

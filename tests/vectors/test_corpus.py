@@ -2,7 +2,6 @@ import bz2
 import gzip
 import lzma
 import pickle
-import re
 import tempfile
 import unicodedata
 from collections import Counter
@@ -17,6 +16,7 @@ from gensim_hanja import HanjaFastText, KoreanCorpus
 from gensim_hanja.text import reading
 from gensim_hanja.text.batches import all_tokens, file_batches
 from gensim_hanja.text.corpus import split_prose
+from gensim_hanja.text.tokens import hash_tokens
 
 TEXT = as_text(SENTENCES)
 VARIANTS = {
@@ -95,36 +95,84 @@ def test_every_token_of_one_huge_line_is_trained(tmp_path):
     [
         (
             "그는 “학교(學校)에” 갔다. 3.1운동, BTS는!",
-            ["그는", "학교(學校)에", "갔다", "3", "1운동", "BTS는"],
+            ["그는", "학교(學校)에", "갔다", "3.1운동", "BTS는"],
         ),
         ("한국(韓國, Korea)은 사회(社會)형(型)", ["한국(韓國)", "Korea", "은", "사회(社會)형(型)"]),
         ("카터(Carter) (學校) 말(末", ["카터", "Carter", "學校", "말", "末"]),
-        ("최고야ㅋㅋ🎉 cafe\u0301 정치ㆍ경제", ["최고야ㅋㅋ", "café", "정치", "경제"]),
+        ("최고야ㅋㅋ🎉 cafe\u0301 정치ㆍ경제", ["최고야ㅋㅋ", "🎉", "café", "정치", "경제"]),
         (" \n", []),
+        (
+            "끝.다음 1,2위 3. 서울-부산 USB+선 #맛집 뉴_욕 ▶",
+            ["끝", "다음", "1", "2위", "3", "서울", "부산", "USB", "선", "맛집", "뉴", "욕"],
+        ),
+        ("좋아요👍👍🏽❤\ufe0f🇰🇷🇯🇵", ["좋아요", "👍", "👍🏽", "❤", "🇰🇷", "🇯🇵"]),
+        ("도서\u00ad관 학\ufe0f교\u200d에 葛\U000e0100城", ["도서관", "학교에", "葛城"]),
+        (
+            "학교（學校）에 학교 (學 校)에 갈(葛\U000e0100)",
+            ["학교(學校)에", "학교(學校)에", "갈(葛)"],
+        ),
+        ("철학（哲學；지혜） 철학(哲學 : 앎)", ["철학(哲學)", "지혜", "철학(哲學)", "앎"]),
     ],
 )
 def test_the_prose_rule(text, tokens):
     assert split_prose(text) == tokens
 
 
+@pytest.mark.parametrize(
+    "token",
+    [
+        *("3.5%", "50%가", "1,000원", "12,345,678.9", "12:30에", "2024-03-01", "1/2", "K-POP"),
+        *("K-팝", "COVID-19", "C++", "C#으로", "A+", "R&D", "A/S", "don't", "Node.js", "👍", "♥"),
+        "👨\u200d👩\u200d👧",
+    ],
+)
+def test_what_stays_one_token(token):
+    assert split_prose(f"말 ({token}), {token}. 끝") == ["말", token, token, "끝"]
+
+
 @pytest.mark.parametrize("seed", range(30))
-def test_splitting_agrees_with_python_wherever_blocks_end(seed, tmp_path, monkeypatch):
+def test_splitting_is_the_same_wherever_blocks_end(seed, tmp_path, monkeypatch):
     generator = np.random.default_rng(seed)
-    pieces = ["학교", "가", "(", ")", "(學)", "學", ",", " ", "\n", "a", "1", ".", "\u3000", "𠀀"]
-    text = "".join(generator.choice(pieces, 300))
+    pieces = [
+        "학교",
+        "(學)",
+        "（學，",
+        "000",
+        "\u1112\u1161",
+        *"가()學, \na1.-+%\u3000𠀀👍\u200d\u00ad",
+    ]
+    text = "".join(generator.choice(pieces, 600))
     (tmp_path / "t").write_text(text, "utf-8")
     monkeypatch.setattr(reading, "_BLOCK_BYTES", seed + 1)
-    gloss = r"(?<=[가-힣])\([學𠀀]+"
-    prose = re.compile(rf"\w(?:\w|{gloss}\))*(?:{gloss},)?")
-    for is_prose, split in {
-        False: str.split,
-        True: lambda line: [t.replace(",", ")") for t in prose.findall(line)],
-    }.items():
-        expected = [
-            token for line in text.split("\n") if split(line) for token in (*split(line), "")
-        ]
-        batches = file_batches(tmp_path / "t", "utf-8", prose=is_prose)
+    lines = unicodedata.normalize("NFC", text).split("\n")
+    for is_prose, split in {False: str.split, True: split_prose}.items():
+        expected = [token for line in lines if split(line) for token in (*split(line), "")]
+        batches = list(file_batches(tmp_path / "t", "utf-8", prose=is_prose))
         assert [token for batch in batches for token in all_tokens(batch)] == expected
+        hashes = np.concatenate([batch.hashes for batch in batches])
+        np.testing.assert_array_equal(hashes[hashes > 0], hash_tokens(filter(None, expected)))
+
+
+@pytest.mark.parametrize("route", [*ROUTES, "lists", "texts"])
+def test_nfd_with_a_bom_and_crlf_gives_the_same_model_with_rare_words(route, tmp_path):
+    text = TEXT + "".join(f"드문말{at} 학교(學校)에 金 BTS\n" for at in range(30))
+    models = []
+    for form, mark, end in (("NFC", "", "\n"), ("NFD", "\ufeff", "\r\n")):
+        lines = unicodedata.normalize(form, text).splitlines()
+        (tmp_path / form).write_bytes((mark + end.join(lines)).encode())
+        corpus = {
+            "corpus_file": {"corpus_file": tmp_path / form},
+            "KoreanCorpus": {"sentences": KoreanCorpus(tmp_path / form)},
+            "lists": {"sentences": list(map(str.split, lines))},
+            "texts": {"sentences": KoreanCorpus.from_texts([mark + lines[0], *lines[1:]])},
+        }[route]
+        models.append(HanjaFastText(**corpus, workers=1, vector_size=8, epochs=2))
+    assert_same(*models)
+
+
+def test_some_tokens_may_be_phrases():
+    model = HanjaFastText([["뉴 욕", "서울 시", "간다"], ["뉴 욕"], *SENTENCES[:1]] * 5, **SMALL)
+    assert "뉴 욕" in model.wv.key_to_index
 
 
 def test_a_tokenizer_runs_once_until_the_file_changes(tmp_path, trained_once):
@@ -161,6 +209,9 @@ class OnePass:
         OnePass(),
         [["학교", 1.5]],
         [None],
+        [["학교에 간다"], ["집에 온다"]],
+        [["학교에 간다"], ["좋다"], [], ["집에 온다"]] * 50,
+        [["나는 학교에 간다", "너는 집에 온다"]],
     ],
 )
 def test_a_corpus_of_the_wrong_shape_shows_the_right_one(corpus):

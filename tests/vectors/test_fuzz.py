@@ -38,12 +38,13 @@ def test_text(seed):
     text = random_text(generator, 400)
     assert (
         list(filter(None, all_tokens(TextBatch(text, False))))
-        == text.replace("\ufeff", " ").split()
+        == nfc(text).replace("\ufeff", " ").split()
     )
     batch = TextBatch(text, True, bool(seed % 2))
-    assert all(token[:-1] in text for token in all_tokens(batch))
+    tokens = list(filter(None, all_tokens(batch)))
+    assert hash_tokens(tokens).tolist() == list(filter(None, batch.hashes.tolist()))
     for token, irregular in zip(text, hash_tokens(text) & 1, strict=True):
-        assert irregular or nfc(f"가{token}e{token}") == f"가{token}e{token}"
+        assert irregular or nfc(f"가{token}e{token}") == f"가{nfc(token)}e{nfc(token)}"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
