@@ -32,14 +32,14 @@ def space(
     encoding: str,
 ) -> None:
     """Restore the spaces of the Korean text in FILE, or on standard input."""
-    from gensim_hanja.segment.spacing import restore_spacing
-    from gensim_hanja.text.reading import line_batches, read_lines
+    from gensim_hanja.segment.spacing import space_pieces
+    from gensim_hanja.text.reading import read_lines, read_pieces
 
     if protected_file:
         protected += tuple(read_lines(protected_file, encoding))
-    for lines in line_batches(file, encoding):
-        text = "\n".join(lines)
-        print(
-            restore_spacing(text, keep_spaces=keep_spaces, protected=protected, workers=workers),
-            flush=True,
-        )
+    pieces, last = read_pieces(file, encoding), "\n"
+    for text in space_pieces(pieces, keep_spaces=keep_spaces, protected=protected, workers=workers):
+        print(text, end="", flush=True)
+        last = text[-1:] or last
+    if last != "\n":
+        print()

@@ -2,22 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
 from gensim_hanja._core.threads import processors
 from gensim_hanja.segment._lattice import best_starts
-from gensim_hanja.segment.decoding import BATCH_CELLS, LINES_AT_ONCE, label_scores
+from gensim_hanja.segment.decoding import BATCH_CELLS, LINES_AT_ONCE, MARGIN, WINDOW, label_scores
 from gensim_hanja.segment.folding import curl_quotes
 from gensim_hanja.segment.graphemes import cut, graphemes
+from gensim_hanja.segment.names import ProtectedWords, disguise, may_attach, must_attach
 from gensim_hanja.segment.spacing_model import SpacingModel
 from gensim_hanja.segment.spacing_rules import (
-    ProtectedWords,
     has_hangul,
     remove_spaces,
     whole_spans,
@@ -60,7 +61,7 @@ def restore_spacing(
     keep_spaces : bool
         Keep the spaces already typed. If false, those beside Hangul are decided afresh.
     protected : iterable of str
-        Names to space exactly as given. A particle may still attach to one.
+        Names to space exactly as given. Particles and suffixes attach to one; a word does not.
     workers : int, optional
         Threads for a large input; by default one a core, up to 8.
 
@@ -85,6 +86,24 @@ def restore_spacing(
     return ["".join(spaced[a:b]) for a, b in pairwise(accumulate(map(len, texts), initial=0))]
 
 
+def space_pieces(pieces: Iterable[str], **options: Any) -> Iterator[str]:
+    """`restore_spacing` for one text that arrives in pieces, which may end inside a word."""
+    held = ""
+    for piece in pieces:
+        text, held = held + piece, ""
+        spaced = restore_spacing(text, **options)
+        # The last words of an unfinished line are read again, with what follows them.
+        earliest = max(spaced.rfind("\n"), len(spaced) - WINDOW, 0)
+        if cut_at := spaced.rfind(" ", earliest, -MARGIN) + 1:
+            n_held = len("".join(spaced[cut_at:].split()))
+            tail = text[-2 * WINDOW :]
+            places = [at for at, character in enumerate(tail) if not character.isspace()]
+            if 0 < n_held <= len(places):
+                spaced, held = spaced[:cut_at], tail[places[-n_held] :]
+        yield spaced
+    yield restore_spacing(held, **options)
+
+
 class _Line(NamedTuple):
     """A line as typed, and what the model and the decoder need of it."""
 
@@ -93,6 +112,7 @@ class _Line(NamedTuple):
     unspaced: str
     n_typed_gaps: int
     bias: np.ndarray
+    name_ends: list[int]
 
 
 _protected_words = lru_cache(maxsize=4)(ProtectedWords)
@@ -125,15 +145,19 @@ def _read(text: str, names: ProtectedWords) -> _Line:
     chunks = visible.split()
     unspaced = "".join(chunks)
     bias = np.zeros(len(unspaced), np.float32)
+    spans = []
     for start, parts in names.find(unspaced):
         starts = list(accumulate(map(len, parts), initial=start))
         bias[start + 1 : starts[-1]] = -math.inf
         bias[starts[1:-1]] = math.inf
+        spans.append((start, starts[-1]))
     for start, stop in whole_spans(chunks):
         bias[start + 1 : stop] = -math.inf
     for start in accumulate(map(len, chunks[:-1])):
         bias[start] = math.inf
-    return _Line(characters, visible, curl_quotes(unspaced), len(chunks) - 1, bias)
+    ends = [stop for _, stop in spans if stop < len(bias) and bias[stop] == 0]
+    read = curl_quotes(disguise(unspaced, spans))
+    return _Line(characters, visible, read, len(chunks) - 1, bias, ends)
 
 
 def _scores(model: SpacingModel, texts: list[str], workers: int | None) -> list[np.ndarray]:
@@ -144,13 +168,23 @@ def _scores(model: SpacingModel, texts: list[str], workers: int | None) -> list[
 
 
 def _decode(line: _Line, scores: np.ndarray, transitions: np.ndarray) -> list[int]:
-    starts = best_starts(scores, transitions, line.bias)
+    bias = line.bias
+    starts = best_starts(scores, transitions, bias)
     n_missing = len(starts) - 1 - line.n_typed_gaps
     if line.n_typed_gaps > 0 and n_missing > 0:
         # Someone who typed most of the spaces probably meant to leave out the rest.
-        slip_rate = n_missing / (n_missing + line.n_typed_gaps)
-        starts = best_starts(scores, transitions, line.bias + _TRUST * math.log(slip_rate))
-    return starts
+        bias = bias + _TRUST * math.log(n_missing / (n_missing + line.n_typed_gaps))
+        starts = best_starts(scores, transitions, bias)
+    if not line.name_ends:
+        return starts
+    stops = [*starts, len(bias)]
+    for end in line.name_ends:
+        following = line.unspaced[end : stops[bisect_right(stops, end)]]
+        if not may_attach(following):
+            bias[end] = math.inf
+        elif must_attach(following):
+            bias[end] = -math.inf
+    return best_starts(scores, transitions, bias)
 
 
 def _write(line: _Line, starts: list[int]) -> str:

@@ -2,10 +2,11 @@
 
 import json
 import lzma
+import os
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
-import onnxruntime
 
 from gensim_hanja.segment.folding import fold
 from gensim_hanja.segment.vocabulary import Vocabulary, padded_codes
@@ -25,6 +26,7 @@ class SpacingModel:
             raise ValueError(f"{folder} does not hold a spacing model of format {FORMAT_VERSION}")
         self.transitions = np.array(saved["transitions"], np.float32)
         self._vocabulary = Vocabulary.from_json(saved["lexicons"])
+        onnxruntime = _without_telemetry()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # The operators are too small to share; batches are not.
         options.enable_mem_pattern = False  # It would keep a plan for every input shape.
@@ -41,3 +43,12 @@ class SpacingModel:
             "lengths": np.array([len(text) for text in texts], np.int32),
         }
         return self._session.run(["scores"], inputs)[0]
+
+
+def _without_telemetry() -> ModuleType:
+    """ONNX Runtime, which by default reports its use to Microsoft and keeps an identifier."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read when the library starts.
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # For a program that had imported it already.
+    return onnxruntime

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from gensim_hanja.segment.graphemes import graphemes
-
 _HANGUL = "가-힣ㄱ-ㆎ\u1100-\u11ff"
 # A letter or digit of a script that is written with spaces between its words.
 _LETTER = r"[^\W\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]"
@@ -32,30 +30,3 @@ def whole_spans(chunks: Iterable[str]) -> Iterator[tuple[int, int]]:
         for match in _WHOLE.finditer(chunk):
             yield offset + match.start(), offset + match.end()
         offset += len(chunk)
-
-
-class ProtectedWords:
-    """Names that are spaced exactly as given."""
-
-    def __init__(self, names: Iterable[str]):
-        if isinstance(names, str):
-            raise TypeError(f"protected must be a list of words, such as [{names!r}]")
-        self._parts = {}
-        self._lengths: dict[str, set[int]] = {}
-        for name in names:
-            parts = graphemes(name)[1].split()
-            if key := "".join(parts):
-                self._parts[key] = parts
-                self._lengths.setdefault(key[0], set()).add(len(key))
-
-    def find(self, text: str) -> Iterator[tuple[int, list[str]]]:
-        """Where names start in unspaced `text`, and their parts; leftmost, then longest."""
-        if not self._parts:
-            return
-        free_from = 0
-        for start, character in enumerate(text):
-            if start >= free_from and character in self._lengths:
-                keys = [text[start : start + length] for length in self._lengths[character]]
-                if key := max((key for key in keys if key in self._parts), key=len, default=""):
-                    yield start, self._parts[key]
-                    free_from = start + len(key)

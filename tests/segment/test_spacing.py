@@ -1,10 +1,14 @@
+import os
 import random
+import subprocess
+import sys
 import unicodedata
 from functools import partial
 
 import pytest
 
 from gensim_hanja import restore_spacing
+from gensim_hanja.segment.spacing import space_pieces
 from gensim_hanja.segment.spacing_model import DATA
 
 SENTENCES = [
@@ -125,7 +129,47 @@ def test_protected_words(form):
 
 
 def test_a_protected_phrase_keeps_its_own_spaces():
-    assert restore_spacing("오늘은날씨가좋다", protected={"은날 씨가좋"}).endswith("은날 씨가좋다")
+    assert "은날 씨가좋" in restore_spacing("오늘은날씨가좋다", protected={"은날 씨가좋"})
+
+
+@pytest.mark.parametrize("name", ["참이슬후레쉬", "꼬북치"])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        *(
+            "{} 먹음",
+            "{} 사줘",
+            "{} 한 병",
+            "{} 2개",
+            "어제 {} 샀다",
+            "{} 가격이 올랐다",
+            "{} 최고",
+        ),
+        *("{}가 좋다", "{}를 샀다", "{}예요", "{}입니다.", "{}였는데", "{}들도 있다", "{}에서는"),
+        *("{}, 정말 좋다", "{}!", "{}보다 낫다", "{}랑 먹었다"),
+    ],
+)
+def test_a_word_is_spaced_off_a_name_and_a_particle_is_not(sentence, name):
+    expected = sentence.format(name)
+    word = next(word for word in expected.split() if name in word)
+    for typed in (unspaced(expected), expected.replace(f"{name} ", name)):
+        assert word in restore_spacing(typed, protected=[name]).split()
+
+
+@pytest.mark.parametrize("sentence", ["오늘은 날씨가 좋다. ", "오늘은날씨가좋다.", "날씨가좋다\n"])
+def test_a_text_in_pieces_is_spaced_as_it_is_whole(sentence):
+    text = sentence * 400
+    pieces = (text[start : start + 701] for start in range(0, len(text), 701))
+    if sentence.endswith("\n"):
+        pieces = text.splitlines(keepends=True)
+    assert "".join(space_pieces(pieces)) == restore_spacing(text)
+
+
+def test_nothing_is_reported_or_written(tmp_path):
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_", "CI"))}
+    code = "import gensim_hanja; gensim_hanja.restore_spacing('\\uac00\\uc790')"
+    subprocess.run([sys.executable, "-c", code], env=environment | {"HOME": tmp_path}, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_no_errors_at_window_edges():
