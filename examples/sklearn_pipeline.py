@@ -13,7 +13,7 @@ from gensim_hanja.tasks.datasets import read_labelled
 @click.argument("file", type=click.Path(exists=True, dir_okay=False))
 def main(file: str) -> None:
     texts, labels = read_labelled(file)
-    pipeline = Pipeline([("vectors", HanjaVectorizer()), ("model", LogisticRegression(C=10))])
+    pipeline = Pipeline([("vectors", HanjaVectorizer()), ("model", LogisticRegression(alpha=0.1))])
     search = GridSearchCV(pipeline, {"vectors__pooling": ["sentence", "sif"]}, cv=3)
     search.fit(texts, labels)
     print(f"accuracy {search.best_score_:.3f} with {search.best_params_}")

@@ -29,6 +29,11 @@ class RowAdagrad(torch.optim.Optimizer):
                 table.index_add_(0, rows, values.mul_(steps[:, None]))
 
 
+class _Adam(torch.optim.Adam):
+    def _accelerator_graph_capture_health_check(self) -> None:
+        """torch's own check starts CUDA even for weights on the CPU, and no step is captured."""
+
+
 def adam(
     network: nn.Module,
     learning_rate: float,
@@ -39,7 +44,7 @@ def adam(
     tables = [m for m in network.modules() if isinstance(m, nn.Embedding | nn.EmbeddingBag)]
     sparse = [table.weight for table in tables if table.sparse and table.weight.requires_grad]
     dense = [p for p in network.parameters() if p.requires_grad and all(p is not s for s in sparse)]
-    optimizers: list[torch.optim.Optimizer] = [torch.optim.Adam(dense, learning_rate, fused=True)]
+    optimizers: list[torch.optim.Optimizer] = [_Adam(dense, learning_rate, fused=True)]
     if sparse:
         optimizers.append(sparse_optimizer(sparse, sparse_learning_rate or learning_rate))
     return optimizers

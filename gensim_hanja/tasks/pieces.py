@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -83,6 +84,10 @@ class Pieces:
         )
         return cls(model.getvalue())
 
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return _numbered(self.vocabulary)
+
     def __len__(self) -> int:
         return len(self.vocabulary)
 
@@ -92,7 +97,7 @@ class Pieces:
         """The first `longest` pieces of each text, numbered on from the spellings `known`."""
         tokens: dict[str, int] = {}
         words = {"": 0}
-        spellings = {piece: at for at, piece in enumerate(known or self.vocabulary)}
+        spellings = _numbered(known) if known else self._numbers.copy()
         of_texts = Ragged.numbering((t.split(None, longest)[:longest] for t in texts), tokens)
         of_tokens = Ragged.numbering((_words(t[: longest * LONGEST_WORD]) for t in tokens), words)
         of_words = Ragged.numbering(
@@ -113,4 +118,10 @@ class Pieces:
 
 
 def _words(token: str) -> list[str]:
-    return [token] if len(token) == 1 else [match[0] for match in _WORD.finditer(token)]
+    if len(token) == 1 or (token.isalnum() and len(token) <= LONGEST_WORD):
+        return [token]
+    return [match[0] for match in _WORD.finditer(token)]
+
+
+def _numbered(spellings: list[str]) -> dict[str, int]:
+    return {piece: at for at, piece in enumerate(spellings)}

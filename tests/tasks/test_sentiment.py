@@ -1,6 +1,7 @@
 import datetime
 import pickle
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -164,8 +165,8 @@ def test_the_ngrams_are_those_of_scikit_learn(monkeypatch):
     expected = CountVectorizer(analyzer=ngrams, binary=True, min_df=2).fit_transform(TEXTS)
     model = linear.NgramModel.fit(TEXTS, np.arange(len(TEXTS)) % 2, seed=0)
     parts = [
-        linear._presence(rows, model.index.find(keys), count, len(model.index)).toarray()
-        for rows, keys, count in linear._ngrams(TEXTS)
+        linear._presence(model.index.find(run.values), run.starts, len(model.index)).toarray()
+        for run in linear._ngrams(TEXTS)
     ]
     found = np.vstack(parts).astype(int)
     assert len(parts) > 5
@@ -213,3 +214,40 @@ def test_misuse_is_named(classifier):
         SentimentClassifier().fit(TEXTS, LABELS, dev=(["최고"], ["새것"]))
     with pytest.raises(ValueError, match="no training text has a word"):
         SentimentClassifier(preset=classifier.preset).fit(["", " "], [0, 1])
+
+
+def test_predict_names_the_most_probable_label_even_in_a_close_case(classifier):
+    words = " ".join(TEXTS).split()
+    texts = [" ".join(words[at : at + 1 + at % 9]) for at in range(len(words))] * 4
+    best = classifier.predict_proba(texts).argmax(axis=1)
+    assert classifier.predict(texts).tolist() == classifier.classes_[best].tolist()
+
+
+def test_two_trainings_at_once_use_a_thread_each_and_repeat_a_lone_one(wv, monkeypatch):
+    def train(_=None):
+        return SentimentClassifier(wv, **QUICK).fit(TEXTS, LABELS).predict_proba(TEXTS)
+
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    step, counts, before = Trainer._step, set(), torch.get_num_threads()
+    monkeypatch.setattr(
+        Trainer, "_step", lambda *a: counts.add(torch.get_num_threads()) or step(*a)
+    )
+    alone = train()
+    assert torch.get_num_threads() == before
+    with ThreadPoolExecutor(2) as pool:
+        for together in pool.map(train, range(2)):
+            np.testing.assert_array_equal(together, alone)
+    assert counts == {1}
+
+
+def test_training_on_the_cpu_leaves_a_gpu_alone(wv, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise AssertionError("CUDA was started")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    for name in ("_lazy_init", "get_rng_state", "manual_seed_all"):
+        monkeypatch.setattr(torch.cuda, name, refuse)
+    monkeypatch.setattr(torch.accelerator, "current_stream", refuse)
+    classifier = SentimentClassifier(wv, device="cpu", **QUICK).fit(TEXTS, LABELS)
+    assert len(classifier.predict(TEXTS)) == len(TEXTS)

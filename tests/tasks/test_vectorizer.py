@@ -73,13 +73,13 @@ def test_it_trains_its_own_vectors_repeatably():
     assert vectorizer.wv is None and not vectorizer.wv_.subwords("최고").jamo
     np.testing.assert_array_equal(clone(vectorizer).fit(texts).transform(texts), vectors)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(vectorizer)).transform(texts), vectors)
-    model = LogisticRegression(C=100).fit(vectors, labels)
+    model = LogisticRegression(alpha=0.01).fit(vectors, labels)
     new_texts, new_labels = reviews(60, seed=1)
     assert model.score(vectorizer.transform(new_texts), new_labels) > 0.85
 
 
 def test_a_search_in_other_processes(wv):
-    pipeline = Pipeline([("text", HanjaVectorizer(wv)), ("model", LogisticRegression(C=100))])
+    pipeline = Pipeline([("text", HanjaVectorizer(wv)), ("model", LogisticRegression(alpha=0.01))])
     assert clone(pipeline)["text"].wv is wv
     grid = {"text__pooling": ["sentence", "mean"], "text__tokenizer": [None, str.split]}
     searches = [

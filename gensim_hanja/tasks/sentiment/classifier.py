@@ -1,6 +1,7 @@
 """`SentimentClassifier`: labels for Korean texts."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from itertools import compress
 from typing import Any, ClassVar
 
@@ -10,11 +11,18 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin
-from sklearn.metrics import f1_score
+from sklearn.metrics import accuracy_score, f1_score
 
 from gensim_hanja._core.rows import Floats
+from gensim_hanja._core.threads import in_parts, processors
 from gensim_hanja.formats import container
-from gensim_hanja.neural.devices import device_of, seeded
+from gensim_hanja.neural.devices import (
+    device_of,
+    fast_precision,
+    has_fast_precision,
+    one_thread,
+    seeded,
+)
 from gensim_hanja.tasks.sentiment.labels import checked_labels, classes_of, numbered
 from gensim_hanja.tasks.sentiment.linear import NgramModel
 from gensim_hanja.tasks.sentiment.networks import LastStateNetwork, PooledNetwork
@@ -23,6 +31,9 @@ from gensim_hanja.tasks.task import NeuralTask, checked_pair, held_out, inferenc
 from gensim_hanja.tasks.texts import Text, as_strings, checked_texts
 
 _TEXTS_AT_ONCE = 20_000
+# For many texts the network runs in 16 bits, and again in 32 where the best two labels are this
+# close. That is many times the error of 16 bits.
+_ROUGH_FROM, _ROUGH_ERROR = 64, 0.25
 # What is expected of the network's weight and the linear model's, before the held-out texts.
 _USUAL_BLEND, _BLEND_SPREAD = np.array([0.4, 2.0]), np.array([0.25, 1.0])
 
@@ -115,29 +126,40 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
 
     def predict_proba(self, X: Iterable[Text]) -> NDArray[np.float64]:
         """One row a text, and one column for each of `classes_`."""
-        with self._using_network() as network:
-            texts = checked_texts(X)
-            scores = np.empty((len(texts), len(self.classes_)))
-            for start in range(0, len(texts), _TEXTS_AT_ONCE):
-                part = slice(start, start + _TEXTS_AT_ONCE)
-                scores[part] = self.blend_[0] * _scores(network, network.encode(texts[part]))
-                if self.ngrams_:
-                    scores[part] += self.blend_[1] * self.ngrams_.margins(as_strings(texts[part]))
-        return softmax(scores, axis=1)
+        return softmax(self._blended(checked_texts(X), labels_only=False), axis=1)
 
     def predict(self, X: Iterable[Text]) -> NDArray:
-        chosen = self.predict_proba(X).argmax(axis=1)
+        chosen = self._blended(checked_texts(X), labels_only=True).argmax(axis=1)
         return self.classes_[chosen]
 
     def score(
         self, X: Iterable[Text], y: Iterable[Any], sample_weight: ArrayLike | None = None
     ) -> float:
         """The accuracy."""
-        chosen = self.predict_proba(X).argmax(axis=1)
+        chosen = self._blended(checked_texts(X), labels_only=True).argmax(axis=1)
         labels = numbered(checked_labels(y, len(chosen)), self.classes_)
         if not (labels >= 0).any():
             raise ValueError(f"none of the labels is among {self.classes_.tolist()!r:.200}")
-        return float(np.average(chosen == labels, weights=sample_weight))  # type: ignore[arg-type]
+        return float(accuracy_score(labels, chosen, sample_weight=sample_weight))
+
+    def _blended(self, texts: list[Text], *, labels_only: bool) -> NDArray[np.float64]:
+        """Each text's scores. With `labels_only`, they need only rank the best label first."""
+        with self._using_network() as network:
+            scores = np.zeros((len(texts), len(self.classes_)))
+            is_rough = labels_only and len(texts) >= _ROUGH_FROM
+            is_rough = is_rough and has_fast_precision(device_of(network))
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                part = slice(start, start + _TEXTS_AT_ONCE)
+                inputs, weight = network.encode(texts[part]), self.blend_[0]
+                if self.ngrams_:
+                    scores[part] = self.blend_[1] * self.ngrams_.margins(as_strings(texts[part]))
+                own = _scores(network, inputs, is_rough)
+                if is_rough:
+                    second, best = np.sort(scores[part] + weight * own, axis=1)[:, -2:].T
+                    close = np.flatnonzero(best - second < weight * _ROUGH_ERROR)
+                    own[close] = _scores(network, inputs[close])
+                scores[part] += weight * own
+        return scores
 
     def _fitted_state(self) -> dict[str, Any]:
         try:
@@ -162,11 +184,17 @@ def _checked_examples(
     return checked, numbered(checked_labels(labels, len(checked)), classes)
 
 
-@torch.no_grad()
-def _scores(network: Any, inputs: Any) -> Floats:
+def _scores(network: Any, inputs: Any, is_rough: bool = False) -> Floats:
     scores = np.empty((len(inputs), network.parts["n_labels"]), np.float32)
-    for rows in inference_batches(inputs.lengths):
-        scores[rows] = network(inputs[rows]).cpu().numpy()
+    batches, device = inference_batches(inputs.lengths), device_of(network)
+
+    def score(part: slice) -> None:
+        with torch.no_grad(), fast_precision(device) if is_rough else nullcontext():
+            for rows in batches[part]:
+                scores[rows] = network(inputs[rows]).float().cpu().numpy()
+
+    with one_thread():
+        in_parts(score, len(batches), 1, processors() if device.type == "cpu" else 1)
     return scores
 
 

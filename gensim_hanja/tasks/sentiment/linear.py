@@ -4,23 +4,24 @@ import unicodedata
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja._core.rows import Floats
+from gensim_hanja.tasks.sentiment._ngrams import distinct_known, hash_ngrams
 
 # NFD spells a syllable as its jamo, in which 재밌다, 재밋다 and 재밌네 overlap.
-LENGTHS = {"NFC": (1, 2, 3, 4), "NFD": (2, 3, 4, 5)}
+LENGTHS = {"NFC": range(1, 5), "NFD": range(2, 6)}
 _COST = 0.5
 _MOST_WEIGHTS = 1 << 24
-_CHARACTERS_AT_ONCE = 1 << 18
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_CHARACTERS_AT_ONCE = 1 << 15
 
 
 @dataclass
@@ -36,14 +37,14 @@ class NgramModel:
     def fit(cls, texts: list[str], labels: NDArray[np.int64], seed: int) -> "NgramModel":
         """`labels` count from 0, and each occurs."""
         n_labels, seen = int(labels.max()) + 1, KeyIndex()
-        parts = [_presence(rows, seen.add(keys), n, len(seen)) for rows, keys, n in _ngrams(texts)]
+        parts = [_presence(seen.add(run.values), run.starts, len(seen)) for run in _ngrams(texts)]
         for part in parts:
             part.resize(part.shape[0], len(seen))
         features = sparse.vstack(parts, "csr")
         del parts
         counts = np.bincount(features.indices)
         kept = np.argsort(-counts, kind="stable")[: _MOST_WEIGHTS // n_labels]
-        kept = kept[counts[kept] >= min(2, counts.max())]
+        kept = kept[counts[kept] >= min(2, int(counts.max()))]
         features, index = features[:, kept], KeyIndex()
         index.add(seen.keys[kept])
 
@@ -60,40 +61,27 @@ class NgramModel:
     def margins(self, texts: list[str]) -> Floats:
         """(texts, labels)"""
         parts = (
-            _presence(rows, self.index.find(keys), count, len(self.index))
-            for rows, keys, count in _ngrams(texts)
+            _presence(self.index.find(run.values), run.starts, len(self.index))
+            for run in _ngrams(texts)
         )
         return (
             np.vstack([_scaled(part, self.scales) @ self.weights for part in parts]) + self.biases
         )
 
 
-def _ngrams(texts: list[str]) -> Iterator[tuple[NDArray, NDArray[np.uint64], int]]:
-    """For each run of texts: the text and the hash of every n-gram, and the number of texts."""
+def _ngrams(texts: list[str]) -> Iterator[Ragged]:
+    """The hashes of each text's n-grams, for a run of texts at a time."""
     ends = np.cumsum([len(text) + 2 for text in texts]) // _CHARACTERS_AT_ONCE
-    for run in np.split(np.arange(len(texts)), np.flatnonzero(np.diff(ends)) + 1):
-        spaced = [f" {' '.join(texts[at].lower().split())} " for at in run]
-        rows, keys = [], []
-        for form, lengths in LENGTHS.items():
-            spelt = [unicodedata.normalize(form, text) for text in spaced]  # type: ignore[arg-type]
-            codes = np.frombuffer("".join(spelt).encode("utf-32-le"), "<u4").astype(np.uint64)
-            owners = np.repeat(np.arange(len(run), dtype=np.int32), [len(text) for text in spelt])
-            hashes = np.ones(len(codes), np.uint64)
-            for length in range(1, max(lengths) + 1):
-                ahead = codes[length - 1 :]
-                hashes = (hashes[: len(ahead)] + ahead) * _MULTIPLIER
-                hashes ^= hashes >> np.uint64(29)
-                if length in lengths:
-                    is_whole = owners[: len(ahead)] == owners[length - 1 :]
-                    rows.append(owners[: len(ahead)][is_whole])
-                    keys.append(hashes[is_whole])
-        yield np.concatenate(rows), np.concatenate(keys), len(run)
+    for start, stop in pairwise([0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]):
+        spaced = (f" {' '.join(text.lower().split())} " for text in texts[start:stop])
+        spelt = [unicodedata.normalize(form, text) for text in spaced for form in LENGTHS]  # type: ignore[arg-type]
+        yield hash_ngrams(spelt, list(LENGTHS.values()))
 
 
-def _presence(rows: NDArray, columns: NDArray, height: int, width: int) -> sparse.csr_array:
-    is_known = columns >= 0
-    marks = np.ones(np.count_nonzero(is_known), bool)
-    return sparse.csr_array((marks, (rows[is_known], columns[is_known])), (height, width))
+def _presence(ids: NDArray[np.int32], starts: NDArray[np.int64], width: int) -> sparse.csr_array:
+    known = distinct_known(ids, starts)
+    entries = (np.ones(len(known.values), bool), known.values, known.starts.astype(np.int32))
+    return sparse.csr_array(entries, (len(known), width))
 
 
 def _scales(features: sparse.csr_array, labels: NDArray[np.int64], n_labels: int) -> Floats:
@@ -110,5 +98,8 @@ def _scales(features: sparse.csr_array, labels: NDArray[np.int64], n_labels: int
 
 
 def _scaled(features: sparse.csr_array, scales: Floats) -> sparse.csr_array:
-    entries = (scales[features.indices], features.indices, features.indptr)
-    return normalize(sparse.csr_array(entries, features.shape), copy=False)
+    """Each n-gram's scale in place of its mark, in rows of unit length."""
+    values, counts = scales.take(features.indices), np.diff(features.indptr)
+    norms = np.sqrt(np.add.reduceat(np.square(values), features.indptr[:-1][counts > 0]))
+    values /= np.repeat(norms, counts[counts > 0])
+    return sparse.csr_array((values, features.indices, features.indptr), features.shape)

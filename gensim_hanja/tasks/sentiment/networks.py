@@ -91,9 +91,16 @@ class PooledNetwork(TaskNetwork):
     def _scores(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         lengths = lengths.clamp(min=1).to(vectors.device)
         states = self.lstm(vectors, lengths)
-        is_padding = torch.arange(len(states), device=states.device)[:, None] >= lengths
-        highest = states.masked_fill(is_padding[..., None], -1).amax(0)
-        mean = states.masked_fill(is_padding[..., None], 0).sum(0) / lengths[:, None]
+        # A batch's texts are of much the same length, so only its last steps need a mask.
+        shortest = int(lengths.min())
+        full, ragged = states.split([shortest, len(states) - shortest])
+        highest, total = full.amax(0), full.sum(0)
+        if len(ragged):
+            steps = torch.arange(shortest, len(states), device=states.device)
+            is_padding = (steps[:, None] >= lengths)[..., None]
+            highest = highest.maximum(ragged.masked_fill(is_padding, -1).amax(0))
+            total = total + ragged.masked_fill(is_padding, 0).sum(0)
+        mean = total / lengths[:, None]
         return self.output(self.dropout(torch.cat([highest, mean], -1)))
 
 
