@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from gensim_hanja._core.extras import lazy_names
 
 if TYPE_CHECKING:
+    from gensim_hanja.hanja.lemmas import lemmatize
     from gensim_hanja.hanja.tagger import HanjaTagger, Span
     from gensim_hanja.keyedvectors import HanjaKeyedVectors
     from gensim_hanja.model import HanjaFastText
@@ -17,6 +18,7 @@ __all__ = [
     "HanjaTagger",
     "KoreanCorpus",
     "Span",
+    "lemmatize",
     "restore_spacing",
 ]
 
@@ -27,6 +29,7 @@ _MODULES = {
     "HanjaTagger": "hanja.tagger",
     "KoreanCorpus": "text.corpus",
     "Span": "hanja.tagger",
+    "lemmatize": "hanja.lemmas",
     "restore_spacing": "segment.spacing",
 }
 __getattr__ = lazy_names(__name__, _MODULES)

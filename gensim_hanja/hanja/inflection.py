@@ -1,94 +1,104 @@
-"""Split a word into its stem and its particles or endings, well enough to group its forms."""
+"""Group the keys of a vocabulary by their lemmas, where there is no sentence to go by.
+
+The vocabulary itself is the context. 보고 is a form of 보다 among 봤다 and 보는, but a noun among
+nouns or morphemes; 코르도바로 is a form of 코르도바 where 코르도바의 occurs.
+"""
 
 import re
 from collections.abc import Container
-from functools import lru_cache, partial
-from itertools import product
-from unicodedata import normalize
+from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
 
+from gensim_hanja._core.script import HANJA_RUN
+from gensim_hanja.hanja.lemma_stems import stem_spellings
+from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, WEIGHT_UNITS_PER_NAT
+from gensim_hanja.hanja.lemmas import readings
 from gensim_hanja.hanja.reader import WordReader
 
-_CASES = (
-    "에 에서 에게 에게서 한테 께 께서 로 으로 로서 으로서 로써 으로써 로부터 으로부터 와 과 "
-    "보다 처럼 부터 까지 만 마다 조차 마저 만큼 대로 밖에 뿐"
-)
-_LAST_PARTICLES = "이 가 은 는 을 를 의 도 만 나 이나 부터 까지"
-_COPULA = "다 며 고 자 지만 므로 라 라는 라고 라면 란 기도 기에 나 든 든지 요 야 랑"
-_PAST_ENDINGS = "다 고 던 으며 으나 지만 는데"
-_OTHER_TAILS = "인 일 임 임을 임에도 입니다 인데 인지 인가 엔 에선 론 으론 이에요 예요 이어서 여서"
-NOUN_TAILS = frozenset(
-    [
-        *map("".join, product(["", *_CASES.split()], ["", *_LAST_PARTICLES.split()])),
-        *map("".join, product(["", "이"], _COPULA.split())),
-        *map("".join, product(["이었", "였"], _PAST_ENDINGS.split())),
-        *_OTHER_TAILS.split(),
-    ]
-)
-_LONGEST_TAIL = max(map(len, NOUN_TAILS))
-
-_jamo = partial(normalize, "NFD")
-_FINALS = str.maketrans("ㄴㄹㅁㅂㅆ", "\u11ab\u11af\u11b7\u11b8\u11bb")
+# Any running text has some of these, and no list of nouns, lemmas or morphemes has.
+_COMMONEST_FORMS = ("것이", "것은", "것을", "있는", "없는", "하는", "같은", "있습니다", "좋아요")
+_VOUCHING_PARTICLES = ("을", "를", "은", "는", "에서")
+_GUESSES = ("unknown", "person")  # Classes of syllables, in a word that the lexicon lacks.
+_VOUCHED = 4 * WEIGHT_UNITS_PER_NAT
+_LONGEST_INFLECTION = 5  # Longer ones are too rare to learn anything about.
+_FUSED_ENDINGS = {"ㄴ": "ㄴ", "ㄹ": "ㄹ", "ㅁ": "ㅁ", "ㅂ": "ㅂ", "어": "어", "past": "었"}
+# Endings that differ only for the sound of the stem.
+_SAME_ENDINGS = {"은": "ㄴ", "을": "ㄹ", "음": "ㅁ", "습": "ㅂ", "는다": "ㄴ다", "으": ""}
+_SAME_ENDINGS |= {"았": "었", "였": "었", "아": "어", "여": "어"}
+_ENDING_START = re.compile("|".join(_SAME_ENDINGS))
+_AFTER_FUSED_VOWEL = ("", "서", "도", "야", "요", "서는", "서도", "야만")  # 가서 is 가 + 아서.
 
 
-def _any_of(endings: str) -> str:
-    """A pattern in jamo. A lone consonant stands for the final of the syllable before it."""
-    return f"(?:{'|'.join(_jamo(endings.translate(_FINALS)).split())})"
+class Form(NamedTuple):
+    """A key as a form of its lemma."""
+
+    lemma: str
+    part: str
+    inflection: str  # A predicate's starts with a hyphen.
+    is_run_together: bool = False  # As 너무좋다 is.
 
 
-_QUOTING = "다 다고 다는 다면 다며 다가 다거나 다던"
-_AFTER_ANY_STEM = _any_of(
-    f"{_QUOTING} 고 고자 고는 고도 는 는데 는지 는가 지 지만 지는 지도 게 기 기도 기를 기에 "
-    "기는 기로 기가 기까지 던 더니 더라도 도록 거나 자 네 네요 죠 습니다 습니까"
-)
-_AFTER_A_VOWEL = _any_of(  # After a consonant, 으 comes first.
-    "ㄴ ㄴ데 ㄴ지 ㄴ가 ㄹ ㄹ까 ㄹ지 ㄹ수록 ㅁ ㅁ을 ㅁ에 ㅁ으로써 ㅂ니다 ㅂ니까 며 면 면서 면서도 "
-    "나 니 므로 려 려고 려는 려면 러 라 라고 라는 세요"
-)
-_ENDING = "|".join(
-    [_AFTER_ANY_STEM, _any_of("는 ㄴ") + _any_of(_QUOTING), _any_of("으") + "?" + _AFTER_A_VOWEL]
-)
-# 어 or 아 as a syllable, 여 after 하, or contracted into the stem's own vowel, as in 나와.
-_FUSED_VOWELS = _jamo("아애어에여와왜워")[1::2]
-_INFINITIVE = _jamo(f"(?:어|아|(?<=하)여|(?<=[{_FUSED_VOWELS}]))")
-_VERB = re.compile(
-    "(?P<stem>.+?[\u1161-\u11c2])"  # It ends with a vowel or a final.
-    f"(?P<past>{_INFINITIVE}{_any_of('ㅆ ㅆ었')})?(?P<future>{_any_of('겠')})?"
-    f"(?:(?P<ending>{_ENDING})|{_INFINITIVE}(?P<link>{_any_of('서 도 야 요')})?)"
-)
-# 나오, 마시, 되, 쓰 and 하 become 나와, 마셔, 돼, 써 and 해, as they do before a past ending.
-_CONTRACTED = dict(zip(_jamo("오우이외으")[1::2], _jamo("와워여왜어")[1::2], strict=True))
+def form_of(word: str, vocabulary: Container[str]) -> Form:
+    """The likeliest reading of an NFC key without glosses or Hanja."""
+    analyser = readings(())
+    analysis = analyser.read(word)
+    options = analysis.options()
+    if len(options) > 1:
+        options.sort(key=lambda option: -option[2] - _VOUCHED * (f"{option[0]}의" in vocabulary))
+    lemma, part, _, start, closing_class = options[0]
+    kind, _, shape = analyser.class_names[closing_class].partition(" ")
+    if lemma != word:
+        whole = [option for option in options if option[0] == word]
+        may_be_whole = whole or analysis.is_listed or analysis.may_be_tail or kind in _GUESSES
+        if may_be_whole and not _is_inflected(word, lemma, vocabulary):
+            return Form(word, PARTS_OF_SPEECH[whole[0][1] if whole else 0], "")
+    inflection = word[start:]
+    if kind.startswith("fused"):
+        inflection = shape + inflection
+    elif kind.endswith(("verb", "adjective", "auxiliary", "copula")) and kind != "adverb":
+        inflection = _ending(shape, inflection)
+    return Form(lemma, PARTS_OF_SPEECH[part], inflection, analysis.next_word > 0)
 
 
 def split_word(word: str, reader: WordReader, vocabulary: Container[str]) -> tuple[str, str]:
-    """The stem and the inflection of a plain NFC word. A verb's stem ends in a hyphen.
+    """The stem and the inflection of a plain NFC word. A predicate's stem ends in a hyphen.
 
     Examples
     --------
     >>> [split_word(word, WordReader.default(), ()) for word in ("학교에서는", "마셨다", "사과")]
-    [('학교', '에서는'), ('마셔-', '-었다'), ('사과', '')]
+    [('학교', '에서는'), ('마시-', '-었다'), ('사과', '')]
     """
-    noun = reader.search.noun_length(word)
-    if noun and word[noun:] in NOUN_TAILS:
-        is_plural = noun > 2 and word[noun - 1] == "들" and word[: noun - 1] in vocabulary
-        return word[: noun - is_plural], word[noun - is_plural :]
-    # A name or foreign word that the lexicon lacks. No verb takes 의.
-    for cut in range(max(len(word) - _LONGEST_TAIL, noun + 1), len(word)):
-        stem, tail = word[:cut], word[cut:]
-        if tail in NOUN_TAILS and (stem[-1] < "가" or (cut > 1 and f"{stem}의" in vocabulary)):
-            return stem, tail
-    stem, ending = _split_verb(word[noun:])
-    return word[:noun] + stem, ending
+    spelt = reader.spell(word) if HANJA_RUN.search(word) else word
+    lemma, _, inflection, is_run_together = form_of(spelt, vocabulary)
+    if not inflection or is_run_together or len(inflection) > _LONGEST_INFLECTION:
+        return word, ""
+    if spelt is not word:  # Written Hanja tell homographs apart.
+        shared = len(commonprefix([spelt, lemma]))  # noqa: RUF071
+        lemma = word[:shared] + lemma[shared:]
+    return f"{lemma[:-1]}-" if inflection[0] == "-" else lemma, inflection
+
+
+def _is_inflected(word: str, lemma: str, vocabulary: Container[str]) -> bool:
+    """Whether the vocabulary is one of running text, or has other sure forms of the lemma."""
+    if sum(form in vocabulary for form in _COMMONEST_FORMS) > 2:
+        return True
+    # 주의 and 회의 are nouns, so after one syllable 의 proves nothing.
+    forms = [lemma + particle for particle in _VOUCHING_PARTICLES + ("의", "에") * (len(lemma) > 1)]
+    if not word.startswith(lemma) and lemma.endswith("다") and "가" <= lemma[-2:-1] <= "힣":
+        stem = lemma[:-1]
+        pasts = [past for past, shape in stem_spellings(stem, True).items() if shape == "past"]
+        forms = [f"{past}다" for past in (*pasts, f"{stem}었", f"{stem}았")] + [f"{stem}는"]
+    return any(form != word and form in vocabulary for form in forms)
 
 
 @lru_cache(1 << 14)
-def _split_verb(verb: str) -> tuple[str, str]:
-    match = _VERB.fullmatch(_jamo(verb))
-    if not match:
-        return verb, ""
-    stem, past, future, ending, link = match.groups("")
-    if stem.endswith(_jamo("하")):
-        stem = stem[:-2] + _jamo("해")
-    if not ending.startswith(_jamo("으")) or past:  # 지은 is no form of 지다.
-        stem = stem[:-1] + _CONTRACTED.get(stem[-1], stem[-1])
-    ending = ending.removeprefix(_jamo("으")) or _jamo("어") + link
-    return normalize("NFC", f"{stem}-"), normalize("NFC", f"-{'었' * bool(past)}{future}{ending}")
+def _ending(shape: str, tail: str) -> str:
+    if shape in _FUSED_ENDINGS:
+        return f"-{_FUSED_ENDINGS[shape]}{tail}"
+    if shape == "open-어" and tail in _AFTER_FUSED_VOWEL:
+        return f"-어{tail}"
+    if shape == "ㄹ-stem" and tail in ("", "까", "수록"):
+        return f"-ㄹ{tail}"
+    start = _ENDING_START.match(tail)
+    return f"-{_SAME_ENDINGS[start[0]]}{tail[start.end() :]}" if start else f"-{tail}"
