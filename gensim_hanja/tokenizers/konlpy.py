@@ -1,16 +1,18 @@
-"""Morphemes from KoNLPy's taggers."""
+"""Morphemes or lemmas from KoNLPy's taggers."""
 
 import re
 import signal
 import textwrap
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
 from gensim_hanja._core.extras import require
-from gensim_hanja.tokenizers.base import Adapter
+from gensim_hanja.hanja.lemmas import Parts
+from gensim_hanja.tokenizers.konlpy_tags import tagged_morphemes, tagger_name
+from gensim_hanja.tokenizers.morphemes import Morpheme, MorphemeAdapter
 
 TAGGERS = ("okt", "komoran", "hannanum", "kkma", "mecab")
 
@@ -22,37 +24,57 @@ _LONG_RUN = re.compile(rf"\S{{{_LONGEST_RUN + 1},}}")
 _ASTRAL = re.compile("([\U00010000-\U0010ffff]+)")
 
 
-class KonlpyTokenizer(Adapter):
+class KonlpyTokenizer(MorphemeAdapter):
     """The morphemes of a KoNLPy tagger.
 
     Parameters
     ----------
     tagger : str or tagger
         One of `TAGGERS`, or your own instance, such as ``Komoran(userdic="words.tsv")``.
+    lemmas, pos, stopwords, keep_punctuation
+        As in `KiwiTokenizer`. Mecab gives no stems, and so no lemmas.
     """
 
-    def __init__(self, tagger: Any = "okt", *, keep_punctuation: bool = False):
-        super().__init__(keep_punctuation=keep_punctuation)
+    def __init__(
+        self,
+        tagger: Any = "okt",
+        *,
+        lemmas: bool = False,
+        pos: Parts = None,
+        stopwords: Iterable[str] = (),
+        keep_punctuation: bool = False,
+    ):
+        super().__init__(
+            lemmas=lemmas, pos=pos, stopwords=stopwords, keep_punctuation=keep_punctuation
+        )
+        if lemmas and tagger_name(tagger) == "mecab":
+            raise ValueError("KoNLPy's Mecab gives no stems; use the tokenizer 'lemmas'")
         if isinstance(tagger, str):
             _named_tagger(tagger)  # Fail now, not at the first line.
         else:
             _keep_interrupts()
         self.tagger = tagger
 
+    def settings(self) -> dict[str, Any] | None:
+        is_named = isinstance(self.tagger, str)
+        return self._with_shared_settings(tagger=self.tagger) if is_named else None
+
     def _split(self, lines: list[str]) -> list[list[str]]:
         tagger = _named_tagger(self.tagger) if isinstance(self.tagger, str) else self.tagger
-        return [" ".join(_morphemes(tagger, line)).split() for line in lines]
+        return [self._selected(self._morphemes(tagger, line)) for line in lines]
 
-
-def _morphemes(tagger: Any, line: str) -> Iterator[str]:
-    parts = _ASTRAL.split(unicodedata.normalize("NFC", line))
-    for i, part in enumerate(parts):
-        if i % 2:
-            yield part
-            continue
-        spaced = _LONG_RUN.sub(_broken_up, " ".join(part.split()))
-        for piece in textwrap.wrap(spaced, _LONGEST_PIECE, break_on_hyphens=False):
-            yield from tagger.morphs(piece)
+    def _morphemes(self, tagger: Any, line: str) -> Iterator[Morpheme]:
+        parts = _ASTRAL.split(unicodedata.normalize("NFC", line))
+        for i, part in enumerate(parts):
+            if i % 2:
+                yield Morpheme(part, "SW", True)
+                continue
+            spaced = _LONG_RUN.sub(_broken_up, " ".join(part.split()))
+            for piece in textwrap.wrap(spaced, _LONGEST_PIECE, break_on_hyphens=False):
+                if self.lemmas or self.pos:
+                    yield from tagged_morphemes(tagger, piece, self.lemmas)
+                else:
+                    yield from (Morpheme(form, "SW", True) for form in tagger.morphs(piece))
 
 
 def _broken_up(run: re.Match[str]) -> str:

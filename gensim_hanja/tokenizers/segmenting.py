@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gensim_hanja import segment
 from gensim_hanja._core.files import FilePath
@@ -20,11 +20,15 @@ class SpacingTokenizer(Adapter):
         *,
         keep_spaces: bool = True,
         protected: Iterable[str] = (),
+        stopwords: Iterable[str] = (),
         keep_punctuation: bool = False,
     ):
-        super().__init__(keep_punctuation=keep_punctuation)
+        super().__init__(keep_punctuation=keep_punctuation, stopwords=stopwords)
         self.keep_spaces = keep_spaces
         self.protected = protected if isinstance(protected, str) else tuple(protected)
+
+    def settings(self) -> dict[str, Any]:
+        return self._with_shared_settings(keep_spaces=self.keep_spaces, protected=self.protected)
 
     def _split(self, lines: list[str]) -> list[list[str]]:
         from gensim_hanja.segment.spacing import restore_spacing  # Loads ONNX Runtime.
@@ -36,11 +40,20 @@ class SpacingTokenizer(Adapter):
 class SegmenterTokenizer(Adapter):
     """The words of a trained `Segmenter`, or of one saved at a path."""
 
-    def __init__(self, segmenter: "Segmenter | FilePath", *, keep_punctuation: bool = False):
-        super().__init__(keep_punctuation=keep_punctuation)
+    def __init__(
+        self,
+        segmenter: "Segmenter | FilePath",
+        *,
+        stopwords: Iterable[str] = (),
+        keep_punctuation: bool = False,
+    ):
+        super().__init__(keep_punctuation=keep_punctuation, stopwords=stopwords)
         if isinstance(segmenter, str | os.PathLike):
             segmenter = segment.Segmenter.load(segmenter)
         self.segmenter = segmenter
+
+    def settings(self) -> dict[str, Any] | None:
+        return None
 
     def _split(self, lines: list[str]) -> list[list[str]]:
         return self.segmenter.segment_many(lines)

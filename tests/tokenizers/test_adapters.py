@@ -87,7 +87,7 @@ def test_a_saved_segmenter_by_its_path(tmp_path):
 
 def test_names():
     assert from_name("plain") is None
-    with pytest.raises(ValueError, match=r"plain, spacing, kiwi, okt, .* saved Segmenter"):
+    with pytest.raises(ValueError, match=r"plain, lemmas, .* kiwi, okt, .* saved Segmenter"):
         from_name("twitter")
 
 
