@@ -13,7 +13,7 @@ from gensim_hanja._core.files import FilePath
 from gensim_hanja.text.batches import Batch, sentence_batches, text_batches
 from gensim_hanja.text.prose_sources import ProseFile, as_blocks, listed_texts
 from gensim_hanja.text.replay import Replay
-from gensim_hanja.text.tokenizer_names import Tokenizer, resolve, tokenize_all
+from gensim_hanja.text.tokenizer_names import Tokenizer, describe, resolve, tokenize_all
 from gensim_hanja.text.tokens import TextBatch
 
 _LINES_PER_CALL = 512
@@ -110,7 +110,7 @@ class KoreanCorpus:
         if self.tokenizer is not None:
             # A user's own function can be told from another only by what it does.
             sample = list(islice(self._lines(), _LINES_PER_CALL))
-            settings += [tokenize_all(self.tokenizer, sample)]
+            settings += [describe(self.tokenizer), tokenize_all(self.tokenizer, sample)]
         digest = hashlib.sha256(ascii(settings).encode())
         for path in self.paths:
             with path.open("rb") as file:
