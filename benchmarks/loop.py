@@ -31,7 +31,10 @@ def words_a_second(models: list[HanjaFastText], jobs: list[Job], workers: int, i
 
     for model in models:
         model.workers = workers
-    pools = [plan.make_workers(model, model.corpus_total_words, isa) for model in models]
+    pools = [
+        plan.make_workers(model.wv.store, model._settings, model.corpus_total_words, isa)
+        for model in models
+    ]
     started = time.perf_counter()
     with ThreadPoolExecutor(len(models)) as threads:
         words = sum(threads.map(train, pools))
@@ -53,7 +56,7 @@ def limits(model: HanjaFastText) -> list[list[float | str]]:
     """Raw words a second, if arithmetic or memory traffic on all cores were the only cost."""
     counts, size = model.wv.expandos["count"], model.vector_size
     uses = counts * (model.wv.expandos["sample_int"] / 2**32)
-    composed_rows = (uses / cache_periods(uses)) @ (np.diff(model.wv.terms.starts) + 1)
+    composed_rows = (uses / cache_periods(uses)) @ (np.diff(model.wv.store.terms.starts) + 1)
     pairs = uses.sum() * (model.window + 1) * (model.negative + 1)
     operations = size * (6 * pairs + 4 * composed_rows)
     output_rows = uses.sum() * (1 + model.negative / plan.NEGATIVE_REUSE)

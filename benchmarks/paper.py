@@ -11,8 +11,8 @@ import click
 from workspace import Workspace, data_argument, print_table, work_argument
 
 from gensim_hanja import HanjaFastText
-from gensim_hanja.defaults import NEED_CHINESE, PRESETS
 from gensim_hanja.evaluation import evaluate
+from gensim_hanja.training.settings import NEED_CHINESE, PRESETS
 
 HOMOGRAPHS = ["사기", "수도", "경기", "전기", "의사", "기사", "신부", "전자", "사고", "부인"]
 

@@ -16,10 +16,10 @@ from sklearn.svm import LinearSVC
 from workspace import Workspace, command_of, print_table
 
 from gensim_hanja import HanjaFastText
-from gensim_hanja.defaults import NEED_CHINESE, PRESETS
 from gensim_hanja.tasks import SentimentClassifier
 from gensim_hanja.tasks.datasets import read_labelled
 from gensim_hanja.text.corpus import split_prose
+from gensim_hanja.training.settings import NEED_CHINESE, PRESETS
 
 Examples = tuple[list[str], list[Any]]
 SEEDS = (1, 2, 3)

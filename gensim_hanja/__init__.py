@@ -1,8 +1,9 @@
 """Korean word vectors for gensim, with jamo and Hanja n-grams."""
 
+import sys
 from typing import TYPE_CHECKING
 
-from gensim_hanja._core.extras import lazy_names
+from gensim_hanja._core.extras import FallbackFinder, lazy_names
 
 if TYPE_CHECKING:
     from gensim_hanja.hanja.lemmas import lemmatize
@@ -33,6 +34,8 @@ _MODULES = {
     "restore_spacing": "segment.spacing",
 }
 __getattr__ = lazy_names(__name__, _MODULES)
+# Released pickles name modules that have moved.
+sys.meta_path.append(FallbackFinder(__name__, f"{__name__}.formats.migration"))
 
 
 def __dir__() -> list[str]:

@@ -1,46 +1,87 @@
 """`HanjaKeyedVectors`: look up and compare words, known or not."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
-from gensim.models.keyedvectors import _ensure_list
+from numpy.typing import ArrayLike
 
-from gensim_hanja import conversion, defaults
-from gensim_hanja._core.files import FilePath, draft_of
-from gensim_hanja._core.rows import TINY, Floats
-from gensim_hanja.formats import persistence
-from gensim_hanja.formats.facebook import read_facebook, write_facebook
-from gensim_hanja.subwords.features import Subwords, nfc, plain_form
+from gensim_hanja._core.files import FilePath
+from gensim_hanja._core.rows import Floats, unit_rows
+from gensim_hanja.formats import facebook, persistence, word2vec
+from gensim_hanja.subwords.features import (
+    LEVEL_WEIGHTS,
+    Extractor,
+    Subwords,
+    make_extractor,
+    nfc,
+    plain_form,
+)
 from gensim_hanja.subwords.table import NgramTable
+from gensim_hanja.vectors import conversion, editing, growth, lookup, queries, state, views
+from gensim_hanja.vectors.compression import compressed
 from gensim_hanja.vectors.explanation import Contribution, explain
-from gensim_hanja.vectors.nearest import MAX_SHORTLIST, NearestSearch, Query
+from gensim_hanja.vectors.lookup import KEY_TYPES, Key
+from gensim_hanja.vectors.queries import Neighbours, neighbours_of_many
 from gensim_hanja.vectors.sentences import SentenceEncoder
-from gensim_hanja.vectors.weights import SubwordWeights
+from gensim_hanja.vectors.store import RowStore
 
 if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger
 
-Key = str | int | np.integer
-_KEY_TYPES = (str, int, np.integer)
+
+def _fixed(path: str) -> Any:
+    """A setting that must not change under existing rows."""
+    get = attrgetter(f"store.{path}")
+
+    def refuse(wv: "HanjaKeyedVectors", value: int) -> None:
+        if value != get(wv):
+            name = path.rpartition(".")[2]
+            raise AttributeError(
+                f"{name} is fixed once the model exists; pass it to the constructor"
+            )
+
+    return property(get, refuse)
 
 
-class _MeanCatcher:
-    @staticmethod
-    def most_similar(mean: Floats, _: int) -> Floats:
-        return mean
+def _of_vocabulary(name: str) -> Any:
+    def assign(wv: "HanjaKeyedVectors", value: Any) -> None:
+        setattr(wv.store.vocabulary, name, value)
+        wv.store.vocabulary_changed(keys_moved=name == "keys")
+
+    return property(attrgetter(f"store.vocabulary.{name}"), assign)
 
 
-class HanjaKeyedVectors(SubwordWeights):
+def _rows(name: str) -> Any:
+    return property(
+        lambda wv: editing.lent_rows(wv.store, name),
+        lambda wv, rows: editing.assign_rows(wv.store, name, rows),
+    )
+
+
+def _locks(name: str) -> Any:
+    return property(attrgetter(f"store.{name}"), lambda wv, locks: setattr(wv.store, name, locks))
+
+
+class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
     """Word vectors made of character, jamo and Hanja n-grams; gensim's `FastTextKeyedVectors`.
 
     Every query takes a word in NFC or NFD, plain or with Hanja glosses. The parameters are
     those of `HanjaFastText`.
     """
+
+    vector_size, bucket = _fixed("size"), _fixed("extractor.bucket")
+    min_n, max_n = _fixed("extractor.min_n"), _fixed("extractor.max_n")
+    min_jn, max_jn = _fixed("extractor.min_jn"), _fixed("extractor.max_jn")
+    min_hn, max_hn = _fixed("extractor.min_hn"), _fixed("extractor.max_hn")
+    index_to_key, key_to_index = _of_vocabulary("keys"), _of_vocabulary("index")
+    expandos = _of_vocabulary("attributes")
+    vectors_vocab, vectors_ngrams = _rows("own"), _rows("ngrams")
+    vectors_vocab_lockf, vectors_ngrams_lockf = _locks("own_locks"), _locks("ngram_locks")
 
     def __init__(
         self,
@@ -56,7 +97,7 @@ class HanjaKeyedVectors(SubwordWeights):
         min_hn: int | None = None,
         max_hn: int | None = None,
         tagger: "HanjaTagger | None" = None,
-        level_weights: tuple[float, float, float] = defaults.LEVEL_WEIGHTS,
+        level_weights: tuple[float, float, float] = LEVEL_WEIGHTS,
     ) -> None:
         if np.dtype(dtype) != np.float32:
             raise ValueError(f"dtype must be float32, not {np.dtype(dtype)}")
@@ -64,66 +105,101 @@ class HanjaKeyedVectors(SubwordWeights):
             raise TypeError(f"tagger must be a HanjaTagger, not {type(tagger).__name__}")
         if len(level_weights) != 3 or not all(0 < weight < np.inf for weight in level_weights):
             raise ValueError(f"level_weights must be three positive numbers, not {level_weights!r}")
-        extractor = defaults.make_extractor(
-            (min_n, max_n),
-            (min_jn, max_jn),
-            (min_hn, max_hn),
-            bucket,
-            tagger.reader if tagger else None,
-        )
-        super().__init__(vector_size, extractor, NgramTable(level_weights, level_weights), count)
-        self._senses: dict[str, list[str]] = {}
+        lengths = (min_n, max_n), (min_jn, max_jn), (min_hn, max_hn)
+        extractor = make_extractor(*lengths, bucket, tagger.reader if tagger else None)
+        self.store = RowStore(vector_size, extractor, NgramTable(level_weights, level_weights))
+        self.store.vocabulary.keys += [None] * count
+        self.store.show(np.zeros((count, self.vector_size), np.float32), follows_rows=True)
+        self.encoder: Any = None
+        self.next_index, self.mapfile_path, self.compatible_hash = 0, None, True
+        self.vectors_lockf = np.ones(1, np.float32)  # Unused, as in gensim's FastText.
+
+    # The arrays
+
+    @property
+    def vectors(self) -> Floats:
+        store = self.store
+        return store.derived(lookup.unpacked) if store.is_compressed else store.vectors
+
+    @vectors.setter
+    def vectors(self, vectors: ArrayLike) -> None:
+        editing.assign_vectors(self.store, vectors)
+
+    @property
+    def norms(self) -> Floats:
+        return self.store.derived(lookup.norms)
+
+    @norms.setter
+    def norms(self, _: object) -> None:
+        self.store.changed()
+
+    @property
+    def buckets_word(self) -> Sequence[np.ndarray]:
+        """For each word, the row of `vectors_ngrams` that each of its n-grams has."""
+        return views.RowsOfWords(self.store)
+
+    @buckets_word.setter
+    def buckets_word(self, _: object) -> None:
+        pass
+
+    @property
+    def extractor(self) -> Extractor:
+        return self.store.extractor
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.store.is_compressed
+
+    def fill_norms(self, force: bool = False) -> None:
+        """Call with `force` after changing `vectors` in place, as in gensim."""
+        if force:
+            self.store.changed()
 
     # Looking words up
 
+    def __len__(self) -> int:
+        return len(self.store.vocabulary.keys)
+
     def __getitem__(self, key_or_keys: Key | Iterable[Key]) -> Floats:
-        if isinstance(key_or_keys, _KEY_TYPES):
-            return self.get_vector(key_or_keys)
-        words = list(key_or_keys)
-        indices = np.fromiter(map(self._find, words), np.int64, len(words))
-        unknown = np.flatnonzero(indices < 0).tolist()
-        if not unknown:
-            return np.asarray(self.vectors[indices])
-        composed = self.compose_unknown([words[at] for at in unknown])
-        if len(unknown) == len(words):
-            return composed
-        result = np.asarray(self.vectors[indices])
-        result[unknown] = composed
-        return result
+        if isinstance(key_or_keys, KEY_TYPES):
+            return lookup.vector_of(self.store, key_or_keys, False)
+        return lookup.vectors_of(self.store, key_or_keys)
 
     def __contains__(self, word: object) -> bool:
-        return bool(self.bucket) or self.has_index_for(word)
+        return bool(self.store.extractor.bucket) or self.has_index_for(word)
 
     def get_vector(self, word: Key, norm: bool = False) -> Floats:
         """A word's vector: zeros if it is unknown and training saw none of its n-grams."""
-        index = self.key_to_index.get(word)
-        if index is None and (index := self._find(word)) < 0:
-            vector = self.composer().vector(word)
-            return vector / max(np.linalg.norm(vector), TINY) if norm else vector
-        vector = self.vectors[index]
-        if norm:
-            self.fill_norms()
-            vector = vector / self.norms[index]
-        vector.setflags(False)
-        return vector
+        return lookup.vector_of(self.store, word, norm)
 
     def get_index(self, key: Any, default: int | None = None) -> int:
         """The index of a key, or of the key that another spelling of the word stands for."""
-        index = self._find(key)
-        return index if index >= 0 else super().get_index(key, default)
+        index = lookup.resolve(self.store, key)[0]
+        if index < 0 and default is None:
+            raise KeyError(f"Key '{key}' not present")
+        return index if index >= 0 else default  # type: ignore[return-value]
+
+    def get_mean_vector(
+        self, keys: Any, weights: Any = None, pre_normalize: bool = True,
+        post_normalize: bool = False, ignore_missing: bool = True,
+    ) -> Floats:  # fmt: skip
+        mean = lookup.mean_vector(self.store, keys, weights, pre_normalize, ignore_missing)
+        return unit_rows(mean) if post_normalize else mean
+
+    def get_sentence_vector(self, sentence: Sequence[Key]) -> Floats:
+        return self.get_mean_vector(sentence)
 
     def subwords(self, word: str) -> Subwords:
         """The word's n-grams, as `.char`, `.jamo` and `.hanja`."""
         return self.extractor.subwords(self.spelling_of(word))
 
     def spelling_of(self, word: str) -> str:
-        """The key that a word stands for, or the word in NFC."""
-        index = self.get_index(word, -1)
-        return str(self.index_to_key[index]) if index >= 0 else nfc(word)
+        """The key that a word stands for, or the spelling whose n-grams make its vector."""
+        return lookup.spelling_of(self.store, word)
 
     def explain(self, word: str, other: str | None = None) -> list[Contribution]:
         """What each n-gram of `word` adds to its cosine with `other`, or with itself."""
-        return explain(self, word, other)
+        return explain(self.store, word, other)
 
     def require_vector(self, word: str) -> None:
         if word not in self or not self[word].any():
@@ -131,63 +207,19 @@ class HanjaKeyedVectors(SubwordWeights):
 
     def senses(self, word: str) -> list[str]:
         """A homograph's sense keys, most frequent first; empty for any other word."""
-        return list(self._senses.get(plain_form(nfc(word)), ()))
+        return list(self.store.vocabulary.senses.get(plain_form(nfc(word)), ()))
 
-    def homographs(self) -> list[str]:
-        """The plain spellings that have sense keys."""
-        return list(self._senses)
+    def tokenize(self, text: str) -> list[str]:
+        """Split a text as the model's `KoreanCorpus` was split."""
+        return lookup.tokenize(self.store, text)
 
-    def training_index(self, token: str) -> int:
-        """As `get_index`, but a reading too rare for a key folds into the plain one; or -1."""
-        index = self.get_index(token, -1)
-        return index if index >= 0 else self.key_to_index.get(plain_form(nfc(token)), -1)
-
-    def index_senses(self) -> None:
-        """Find the sense keys, after the vocabulary has changed."""
-        glossed = [key for key in self.key_to_index if isinstance(key, str) and "(" in key]
-        if "count" in self.expandos:
-            glossed.sort(key=lambda key: -self.expandos["count"][self.key_to_index[key]])
-        self._senses = {}
-        for key in glossed:
-            if plain_form(key) != key:
-                self._senses.setdefault(plain_form(key), []).append(key)
-
-    def _find(self, key: Any) -> int:
-        index = self.key_to_index.get(key)
-        if index is not None:
-            return index
-        if not isinstance(key, str):
-            return super().get_index(key, -1)
-        word = nfc(key)
-        is_only_spelling = word is key and "(" not in word and word not in self._senses
-        return -1 if is_only_spelling or (index := self._resolve(word)) is None else index
-
-    def _resolve(self, word: str) -> int | None:
-        if word in self.key_to_index:
-            return self.key_to_index[word]
-        plain = plain_form(word)
-        senses = self._senses.get(plain, ())
-        if plain == word:
-            return self.key_to_index[senses[0]] if senses else None
-        reading = self.extractor.reading(word)
-        for key in senses:
-            if self.extractor.reading(key) == reading:
-                return self.key_to_index[key]
-        if plain not in self.key_to_index:
-            return None
-        usual = self.extractor.reading(plain)
-        return self.key_to_index[plain] if reading in usual or usual in reading else None
-
-    def sentence_vectors(self, token_lists: Iterable[Iterable[str]]) -> Floats:
-        """One unit row a sentence (zeros for an empty one), weighted by each n-gram's rarity.
+    def sentence_vectors(self, token_lists: Iterable[str | Iterable[str]]) -> Floats:
+        """One unit row for each raw text or list of tokens; zeros for an empty one.
 
         Compare these with each other; `get_sentence_vector` gives the words' plain mean.
         """
-        return self._sentence_encoder.encode(token_lists)
-
-    @cached_property
-    def _sentence_encoder(self) -> SentenceEncoder:
-        return SentenceEncoder(self)
+        encoder = self.encoder or self.store.derived(lambda _: SentenceEncoder(self), "sentences")
+        return encoder.encode(token_lists)
 
     # Comparing words
 
@@ -197,77 +229,109 @@ class HanjaKeyedVectors(SubwordWeights):
         indexer: Any = None,
     ) -> Any:  # fmt: skip
         """As in gensim, with the same results."""
-        if indexer is not None or not isinstance(topn, Integral) or not 0 < topn <= MAX_SHORTLIST:
-            return super().most_similar(
-                positive, negative, topn, clip_start, clip_end, restrict_vocab, indexer
-            )
+        if isinstance(topn, Integral) and topn < 1:
+            return []
+        query = queries.query_of(self.store, positive, negative)
+        if indexer is not None and topn is not None:
+            return indexer.most_similar(query.direction, topn)
         clip = slice(restrict_vocab) if restrict_vocab else slice(clip_start, clip_end or None)
-        query = self._query(positive, negative)
-        return self._named(self._nearest().to_one(query, topn, range(len(self))[clip]))
+        search, span = self.store.derived(queries.search_of), range(len(self))[clip]
+        if not topn:
+            return search.cosines(query.direction[None], span)[0]
+        return queries.named(self.store, search.to_one(query, topn, span))
 
     def most_similar_many(
         self, queries: Iterable[Any], topn: int = 10, restrict_vocab: int | None = None
-    ) -> list[list[tuple[str, float]]]:
+    ) -> list[Neighbours]:
         """`most_similar(query)` for each query: a word, a vector, or a list of (word, weight)."""
-        if isinstance(queries, str):
-            raise TypeError("queries must be a list; for one word, call most_similar")
-        span = range(len(self))[: restrict_vocab or None]
-        found = self._nearest().to_many(list(map(self._query, queries)), max(topn, 0), span)
-        return list(map(self._named, found))
+        return neighbours_of_many(self.store, queries, topn, restrict_vocab)
 
-    def neighbours(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
+    def neighbours(self, word: str, topn: int = 10) -> Neighbours:
         """As `most_similar`, but refuses a word whose neighbours would be arbitrary."""
         self.require_vector(word)
         return self.most_similar(word, topn=topn)
-
-    def fill_norms(self, force: bool = False) -> None:
-        """As in gensim, but a zero vector gets a tiny norm, so that its cosines are 0."""
-        if self.norms is None or force:
-            squares = np.einsum("ij,ij->i", self.vectors, self.vectors)
-            self.norms = np.maximum(np.sqrt(squares), TINY)
-
-    @staticmethod
-    def cosine_similarities(vector_1: Floats, vectors_all: Floats) -> Floats:
-        norms = np.linalg.norm(vector_1) * np.linalg.norm(vectors_all, axis=1)
-        return np.dot(vectors_all, vector_1) / np.maximum(norms, TINY)
-
-    def distances(self, word_or_vector: Any, other_words: Iterable[Key] = ()) -> Floats:
-        """As in gensim, but `other_words` may be unknown too."""
-        vector = self[word_or_vector] if isinstance(word_or_vector, Key) else word_or_vector
-        others = list(other_words)
-        return 1 - self.cosine_similarities(vector, self[others] if others else self.vectors)
 
     def most_similar_cosmul(
         self, positive: Any = None, negative: Any = None, topn: int | None = 10,
         restrict_vocab: int | None = None,
     ) -> Any:  # fmt: skip
-        # gensim leaves out of the results only those inputs that are spelt as keys.
-        def as_keys(words: Any) -> Any:
-            if isinstance(words, list | tuple):
-                return [as_keys(word) for word in words]
-            is_known = isinstance(words, str) and self.has_index_for(words)
-            return self.index_to_key[self.get_index(words)] if is_known else words
+        if topn is not None and topn < 1:
+            return []
+        span = range(len(self))[: restrict_vocab or None]
+        return queries.cosmul(self.store, positive, negative, topn, span)
 
-        return super().most_similar_cosmul(
-            as_keys(positive), as_keys(negative), topn, restrict_vocab
-        )
+    cosine_similarities = staticmethod(queries.cosine_similarities)
 
-    def _query(self, positive: Any, negative: Any = None) -> Query:
-        # Given an indexer, gensim reads the arguments and hands over their mean.
-        mean = super().most_similar(positive, negative, 1, indexer=_MeanCatcher)
-        items = [*_ensure_list(positive), *_ensure_list(negative)]
-        keys = [item if isinstance(item, Key | np.ndarray) else item[0] for item in items]
-        return Query(mean, {self._find(key) for key in keys if isinstance(key, _KEY_TYPES)})
+    def distances(self, word_or_vector: Any, other_words: Iterable[Key] = ()) -> Floats:
+        """As in gensim, but `other_words` may be unknown too."""
+        return queries.distances(self.store, word_or_vector, other_words)
 
-    def _nearest(self) -> NearestSearch:
-        self.fill_norms()
-        search = self.__dict__.get("_search")
-        if search is None or search.vectors is not self.vectors or search.norms is not self.norms:
-            search = self._search = NearestSearch(self.vectors, self.norms)
-        return search
+    def closer_than(self, key1: Key, key2: Key) -> list[str]:
+        """As in gensim, but either word may be unknown."""
+        return queries.closer_than(self.store, key1, key2)
 
-    def _named(self, found: list[tuple[int, float]]) -> list[tuple[str, float]]:
-        return [(self.index_to_key[index], cosine) for index, cosine in found]
+    def evaluate_word_pairs(
+        self, pairs: FilePath, delimiter: str = "\t", encoding: str = "utf8",
+        restrict_vocab: int = 300000, *args: Any, **kwargs: Any,
+    ) -> Any:  # fmt: skip
+        view = views.EvaluationView(self.store, restrict_vocab)
+        return view.evaluate_word_pairs(pairs, delimiter, encoding, None, *args, **kwargs)
+
+    def evaluate_word_analogies(
+        self, analogies: FilePath, restrict_vocab: int = 300000, *args: Any, **kwargs: Any
+    ) -> Any:
+        view = views.EvaluationView(self.store, restrict_vocab)
+        return view.evaluate_word_analogies(analogies, len(view), *args, **kwargs)
+
+    # Changing the vectors
+
+    def add_vectors(
+        self, keys: Any, weights: ArrayLike, extras: dict | None = None, replace: bool = False
+    ) -> None:
+        """As in gensim. The vectors survive saving, and further training starts from them."""
+        editing.add_vectors(self.store, keys, weights, extras or {}, replace)
+
+    def add_vector(self, key: Key, vector: ArrayLike) -> int:
+        index = editing.add_vector(self.store, key, vector, self.next_index)
+        self.next_index += index == self.next_index
+        return index
+
+    def set_vecattr(self, key: Key, attr: str, val: Any) -> None:
+        super().set_vecattr(key, attr, val)
+        self.store.vocabulary_changed()
+
+    def unit_normalize_all(self) -> None:
+        """Give the known words' vectors length 1, until the model is trained again."""
+        editing.normalise(self.store)
+
+    def sort_by_descending_frequency(self) -> None:
+        editing.sort_by_count(self.store)
+
+    def intersect_word2vec_format(
+        self, fname: FilePath, lockf: float = 0.0, binary: bool = False, encoding: str = "utf8",
+        unicode_errors: str = "strict",
+    ) -> None:  # fmt: skip
+        """Take the file's vectors for the words that are known. `lockf` goes to all their rows."""
+        self.store.check_changeable()
+        other = KeyedVectors.load_word2vec_format(fname, None, binary, encoding, unicode_errors)
+        taken = editing.intersect(self.store, other, lockf)
+        self.add_lifecycle_event("intersect_word2vec_format", words=taken)
+
+    def adjust_vectors(self) -> None:
+        """Compose `vectors` again, after a change to the rows."""
+        self.store.recompose()
+
+    def resize_vectors(self, seed: int | None = 0) -> None:
+        """Give new keys their rows. Those of the old keys, and their vectors, stay as they are."""
+        self.allocate_vecattrs()
+        growth.add_rows(self.store, seed)
+
+    def recalc_char_ngram_buckets(self) -> None:
+        if not self.store.is_compressed:
+            self.store.cover(self.store.trained_count)
+
+    def init_post_load(self, fb_vectors: Floats) -> NoReturn:
+        raise NotImplementedError("open Facebook files with from_facebook")
 
     # In and out
 
@@ -289,7 +353,7 @@ class HanjaKeyedVectors(SubwordWeights):
     @classmethod
     def from_facebook(cls, path: FilePath, encoding: str = "utf-8", **levels: Any) -> Self:
         """Read the vectors of a Facebook fastText `.bin` file."""
-        return cls._convert(read_facebook(path, encoding, trainable=False), share=True, **levels)
+        return cls._convert(facebook.read(path, encoding, trainable=False), share=True, **levels)
 
     @classmethod
     def load_word2vec_format(cls, *args: Any, **kwargs: Any) -> KeyedVectors:
@@ -298,43 +362,57 @@ class HanjaKeyedVectors(SubwordWeights):
 
     def compress(self) -> "HanjaKeyedVectors":
         """A copy for queries only, with quantised rows and only the most useful n-grams."""
-        from gensim_hanja.vectors.compression import CompressedVectors
-
-        return CompressedVectors.of(self)
+        if self.store.is_compressed:
+            return self
+        small = HanjaKeyedVectors(self.vector_size, max_n=0)
+        small.store = compressed(self.store)
+        return small
 
     def to_keyedvectors(self) -> KeyedVectors:
         """A copy of the known words' vectors that needs only gensim."""
-        plain = KeyedVectors(self.vector_size)
-        plain.index_to_key, plain.key_to_index = list(self.index_to_key), dict(self.key_to_index)
-        plain.vectors, plain.next_index = np.array(self.vectors), len(self)
-        plain.expandos = {name: np.array(values) for name, values in self.expandos.items()}
-        # Elsewhere, nothing would lead from a homograph's plain spelling to its senses.
-        if missing := [word for word in self._senses if word not in self.key_to_index]:
-            plain.add_vectors(missing, self[missing])
-            plain.allocate_vecattrs()
-        return plain
+        return views.plain_copy(self.store, views.exported_keys(self.store), with_attributes=True)
 
-    def save_word2vec_format(self, fname: Any, *args: Any, **kwargs: Any) -> None:
-        """As in gensim, but an earlier file is replaced only by a whole one."""
-        if spaced := next((key for key in self.key_to_index if set(str(key)) & {" ", "\n"}), None):
-            raise ValueError(f"word2vec format cannot hold a key with a space in it: {spaced!r}")
-        if kwargs.get("append") or len(args) > 5 or not isinstance(fname, persistence.PATH_TYPES):
-            super().save_word2vec_format(fname, *args, **kwargs)
-            return
-        with draft_of(fname) as draft:
-            super().save_word2vec_format(draft, *args, **kwargs)
+    def vectors_for_all(
+        self, keys: Iterable[Key], allow_inference: bool = True, copy_vecattrs: bool = False
+    ) -> KeyedVectors:
+        is_wanted = self.__contains__ if allow_inference else self.has_index_for
+        return views.plain_copy(self.store, filter(is_wanted, dict.fromkeys(keys)), copy_vecattrs)
+
+    def save_word2vec_format(
+        self, fname: Any, fvocab: Any = None, binary: bool = False, total_vec: int | None = None,
+        write_header: bool = True, prefix: str = "", append: bool = False,
+        sort_attr: str = "count", *, replace_spaces: str | None = None,
+    ) -> None:  # fmt: skip
+        """As in gensim, but an earlier file is replaced only by a whole one.
+
+        The format cannot hold a space in a key: `replace_spaces="_"` writes that instead.
+        """
+        entries = views.Entries(self.store, sort_attr, prefix, replace_spaces)
+        if fvocab is not None:
+            word2vec.write_counts(fvocab, entries.counts(), append)
+        header = (total_vec or len(entries), self.vector_size) if write_header else None
+        word2vec.write_word2vec(fname, entries, header, binary, append)
 
     def save_facebook_format(self, path: FilePath) -> None:
         """Write a Facebook `.bin` for queries; raise `ValueError` where it would not be exact."""
-        write_facebook(conversion.as_stock_model(self), path)
+        facebook.write(conversion.as_stock_model(self.store), path)
+
+    def to_state(self) -> dict[str, Any]:
+        attributes = {k: v for k, v in vars(self).items() if k not in ("store", "encoder")}
+        encoder = self.encoder and self.encoder.to_state()
+        return {"store": state.state_of(self.store), "encoder": encoder, "attributes": attributes}
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved["attributes"], store=state.store_of(saved["store"]), encoder=None)
 
     @classmethod
     def _convert(cls, stock: Any, *, share: bool, **levels: Any) -> Self:
         if not isinstance(stock, FastTextKeyedVectors) or isinstance(stock, HanjaKeyedVectors):
             raise TypeError(f"expected gensim's stock FastText, not {type(stock).__name__}")
         wv = cls(stock.vector_size, stock.min_n, stock.max_n, stock.bucket, **levels)
-        conversion.adopt_vectors(wv, stock, share=share)
-        wv.index_senses()
+        wv.store = conversion.adopt(stock, wv.extractor, share=share)
+        wv.next_index = stock.next_index
+        wv.lifecycle_events = list(getattr(stock, "lifecycle_events", None) or ())
         return wv
 
 

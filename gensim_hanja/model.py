@@ -2,39 +2,67 @@
 
 import copy
 import logging
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
-from gensim.utils import call_on_class_only
-from scipy.special import softmax
 
-from gensim_hanja import conversion, defaults
 from gensim_hanja._core.files import FilePath
 from gensim_hanja._core.rows import Floats
-from gensim_hanja.formats import persistence
-from gensim_hanja.formats.facebook import read_facebook, write_facebook
+from gensim_hanja.formats import facebook, persistence
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.subwords.features import LEVEL_WEIGHTS
 from gensim_hanja.text.batches import Sentences
-from gensim_hanja.training import plan, postprocessing
-from gensim_hanja.training.building import VocabularyBuilder
+from gensim_hanja.training import (
+    allocation,
+    huffman,
+    plan,
+    postprocessing,
+    sampling,
+    scoring,
+    settings,
+    vocabulary,
+)
 from gensim_hanja.training.counting import TrimRule
-from gensim_hanja.training.huffman import paths_of
-from gensim_hanja.training.scoring import sentence_score
 from gensim_hanja.training.session import Session
 from gensim_hanja.training.source import Source
+from gensim_hanja.vectors import conversion, growth
+from gensim_hanja.vectors.store import Outputs, RowStore
 
 if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger
 
 logger = logging.getLogger(__name__)
 
+# The loop uses no function of the user's, and a file must not name code.
+_UNSAVED = {"wv", "random", "callbacks", "hashfxn", "load", "load_fasttext_format"}
 
-class HanjaFastText(persistence.Persistent, VocabularyBuilder):
+
+class _Output:
+    """An output matrix, which the model lacks where its mode has no use for it."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, model: "HanjaFastText | None", owner: type) -> Any:
+        rows = self if model is None else getattr(model.wv.store.outputs, self.name)
+        if rows is None and self.name != "position_weights":
+            raise AttributeError(f"this model has no {self.name}")
+        return rows
+
+    def __set__(self, model: "HanjaFastText", rows: Floats | None) -> None:
+        setattr(model.wv.store.outputs, self.name, rows)
+
+    def __delete__(self, model: "HanjaFastText") -> None:
+        self.__set__(model, None)
+
+
+class HanjaFastText(persistence.Persistent, FastText):
     """Korean word vectors from character, jamo and Hanja n-grams.
 
     The positional parameters are gensim's. Those that default to None take the value that
@@ -66,9 +94,12 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
     ['<學', '<學校']
     """
 
-    resume_point: dict[str, Any]  # Only in a checkpoint.
+    wv: HanjaKeyedVectors
+    raw_vocab: Mapping[str, int]
     alpha: float
     min_alpha: float
+    min_count: int
+    syn1, syn1neg, position_weights = _Output(), _Output(), _Output()
 
     def __init__(
         self,
@@ -82,7 +113,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         min_count: int = 5,
         max_vocab_size: int | None = None,
         word_ngrams: int = 1,
-        sample: float | Literal["auto"] | None = "auto",
+        sample: settings.Sample = "auto",
         seed: int = 1,
         workers: int = 3,
         min_alpha: float = 0.0001,
@@ -110,11 +141,11 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         tagger: "HanjaTagger | None" = None,
         encoding: str = "utf-8",
         compute_loss: bool = False,
-        level_weights: tuple[float, float, float] = defaults.LEVEL_WEIGHTS,
+        level_weights: tuple[float, float, float] = LEVEL_WEIGHTS,
         positional: bool = True,
         postprocess: bool = True,
     ) -> None:
-        usual = defaults.for_mode(sg, hs, cbow_mean, window)
+        usual = settings.for_mode(sg, hs, cbow_mean, window)
         super().__init__(
             sg=sg,
             hs=hs,
@@ -126,7 +157,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
             ns_exponent=ns_exponent,
             max_vocab_size=max_vocab_size,
             word_ngrams=word_ngrams,
-            sample=defaults.SAMPLE if sample == "auto" else sample,
+            sample=sample,
             seed=seed,
             workers=workers,
             min_alpha=min_alpha,
@@ -154,39 +185,133 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         self.callbacks, self.compute_loss = callbacks, bool(compute_loss)
         self.encoding, self.postprocess = encoding, bool(postprocess)
         self.positional = bool(positional) and usual.positional
-        self.position_weights: Floats | None = None
-        self.adapts_sample = sample == "auto" and not hs
-        self.blend = self.families = None
-        self.chinese_vectors = self._checked_chinese(chinese_vectors)
-        if sentences is None and corpus_file is None:
-            if trim_rule or callbacks:
-                logger.warning(
-                    "without a corpus, pass trim_rule to build_vocab and callbacks to train"
-                )
-            return
-        Source(sentences, corpus_file, encoding, passes=1 + _checked_epochs(epochs))
-        plan.check_settings(self)
-        self.build_vocab(sentences, corpus_file, trim_rule=trim_rule)
-        self.train(
-            sentences,
-            corpus_file,
-            self.corpus_count,
-            self.corpus_total_words,
-            epochs,
-            callbacks=callbacks,
-        )
+        self.chinese_vectors = allocation.checked_chinese(chinese_vectors, self.wv.store)
+        self._fit(sentences, corpus_file, trim_rule, callbacks)
 
     @classmethod
     def from_preset(cls, name: str, *corpus: Any, **overrides: Any) -> Self:
         """One of the paper's variants: `sg`, `c`, `cj`, `cjh3`, `cjh4` or `cjhr`."""
-        if name not in defaults.PRESETS:
-            raise ValueError(f"unknown preset {name!r}; choose from {', '.join(defaults.PRESETS)}")
-        if name in defaults.NEED_CHINESE and overrides.get("chinese_vectors") is None:
-            raise ValueError(
-                f"{name} starts from Chinese vectors: pass chinese_vectors=, or use cjhr, "
-                "which starts at random"
-            )
-        return cls(*corpus, **defaults.PRESETS[name] | overrides)
+        return cls(*corpus, **settings.preset(name, overrides))
+
+    @property
+    def sample(self) -> float | None:
+        """The threshold of subsampling. It shows 1e-4 for "auto"."""
+        chosen = vars(self)["sample"]
+        return settings.USUAL_SAMPLE if isinstance(chosen, str) else chosen
+
+    @sample.setter
+    def sample(self, value: settings.Sample) -> None:
+        if value != "auto":
+            settings.check_rate("sample", value)
+        vars(self)["sample"] = value
+        if len(self.wv):
+            vocabulary.resample(self._store, self._settings)
+
+    # The vocabulary
+
+    def build_vocab(
+        self,
+        corpus_iterable: Sentences | None = None,
+        corpus_file: FilePath | None = None,
+        update: bool = False,
+        progress_per: int = 10000,
+        keep_raw_vocab: bool = False,
+        trim_rule: TrimRule | None = None,
+        **kwargs: Any,
+    ) -> None:
+        """Count the corpus and allocate the weights; with `update`, add to those there are."""
+        source = Source(corpus_iterable, corpus_file, self.encoding)
+        vocabulary.check_update(self._store, update)
+        floor = 1 if keep_raw_vocab or trim_rule else kwargs.get("min_count") or self.min_count
+        counted = vocabulary.count(source, self._store, floor, self.max_vocab_size, trim_rule)
+        self.raw_vocab = counted.tokens
+        self.prepare_vocab(update, keep_raw_vocab, trim_rule, **kwargs)
+        self.corpus_total_words, self.corpus_count = counted.words, counted.sentences
+        if not kwargs.get("dry_run"):
+            vocabulary.remember_tokenizer(self._store, source, update)
+            self.prepare_weights(update)
+        self.add_lifecycle_event("build_vocab", update=update, words=len(self.wv))
+
+    def scan_vocab(
+        self,
+        corpus_iterable: Sentences | None = None,
+        corpus_file: FilePath | None = None,
+        progress_per: int = 10000,
+        workers: int | None = None,
+        trim_rule: TrimRule | None = None,
+    ) -> tuple[int, int]:
+        """Count every token into `raw_vocab`; return the numbers of words and sentences."""
+        source = Source(corpus_iterable, corpus_file, self.encoding)
+        counted = vocabulary.count(source, self._store, 1, self.max_vocab_size, trim_rule)
+        self.raw_vocab = counted.tokens
+        return counted.words, counted.sentences
+
+    def prepare_vocab(
+        self,
+        update: bool = False,
+        keep_raw_vocab: bool = False,
+        trim_rule: TrimRule | None = None,
+        min_count: int | None = None,
+        sample: float | None = None,
+        dry_run: bool = False,
+    ) -> dict[str, int]:
+        """Choose the keys from `raw_vocab`."""
+        vocabulary.check_update(self._store, update)
+        usual = self._settings
+        chosen = replace(
+            usual, min_count=min_count or usual.min_count, sample=sample or usual.sample
+        )
+        store = self._store if update else self._store.emptied()
+        selection = vocabulary.select_words(self.raw_vocab, store.vocabulary, chosen, trim_rule)
+        self.effective_min_count = selection.min_count
+        if not dry_run:
+            vocabulary.add_words(store, selection, self.null_word)
+            self.wv.store = store
+            if not update:
+                vars(self).update(min_count=chosen.min_count, sample=chosen.sample)
+            if not keep_raw_vocab:
+                self.raw_vocab = defaultdict(int)
+            if self.hs:
+                self.create_binary_tree()
+            if self.negative:
+                self.make_cum_table()
+        return selection.report()
+
+    def add_null_word(self) -> None:
+        vocabulary.add_null_word(self._store)
+
+    def create_binary_tree(self) -> None:
+        huffman.update_tree(self._store)
+
+    def make_cum_table(self, domain: int = 2**31 - 1) -> None:
+        """Kept for code that reads it: the loop draws its negatives from an alias table."""
+        self.cum_table = sampling.cumulative_table(self._store.counts, self.ns_exponent, domain)
+
+    def init_weights(self) -> None:
+        self.wv.store = allocation.with_fresh_rows(
+            self._store, self._settings, self.chinese_vectors
+        )
+        self.chinese_vectors = None  # It may be large, and it must not be saved.
+
+    def update_weights(self) -> None:
+        growth.add_rows(self._store, self.seed)
+        allocation.grow_outputs(self._store, self._settings)
+
+    def reset_from(self, other_model: FastText) -> None:
+        """Take a copy of another model's vocabulary, with fresh weights."""
+        self.wv.store = vocabulary.borrowed(self._store, other_model.wv)
+        self.cum_table, self.corpus_count = other_model.cum_table, other_model.corpus_count
+        self.corpus_total_words = other_model.corpus_total_words
+        self.init_weights()
+
+    def estimate_memory(
+        self, vocab_size: int | None = None, report: dict[str, int] | None = None
+    ) -> dict[str, int]:
+        """The bytes that training takes, by part; for `vocab_size` words, in proportion."""
+        report = (report or {}) | allocation.memory_report(self._store, self._settings, vocab_size)
+        return report | {"total": sum(report.values())}
+
+    # Training and predicting
 
     def train(
         self,
@@ -213,59 +338,53 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
             raise RuntimeError("you must first build vocabulary before training the model")
         if total_words is None and total_examples is None:
             raise ValueError("pass total_examples=model.corpus_count, or total_words")
-        epochs = _checked_epochs(epochs)
+        epochs = settings.checked_epochs(epochs)
         source = Source(corpus_iterable, corpus_file, self.encoding, passes=epochs)
         self.alpha, self.min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
-        plan.check_settings(self)
-        plan.check_arrays(self)
+        plan.check(self._store, self._settings)
         self.epochs, self.running_training_loss = epochs, 0.0
         self.compute_loss = self.compute_loss if compute_loss is None else compute_loss
+        sentence_length = (self.corpus_total_words or 0) / (self.corpus_count or np.inf)
         session = Session(
-            self, source, total_words, total_examples, callbacks, queue_factor, report_delay
+            source, epochs, total_words, total_examples, sentence_length, queue_factor, report_delay
         )
-        session.notify("on_train_begin")
+        notify = partial(self._notify, callbacks or ())
+        notify("on_train_begin")
         for epoch in range(epochs):
-            session.notify("on_epoch_begin")
-            session.train_epoch(epoch, epochs)
-            session.notify("on_epoch_end")
+            notify("on_epoch_begin")  # It may change the settings, or add words.
+            seed, on_progress = int(self.random.randint(2**31)), partial(notify, "on_progress")
+            done = session.train_epoch(self._store, self._settings, epoch, seed, on_progress)
+            self.running_training_loss += done.loss
+            self.min_alpha_yet_reached = done.alpha
+            notify("on_epoch_end")
         self._clear_post_train()
         self.train_count += 1
         self.total_train_time += session.seconds
         self.add_lifecycle_event("train", words=session.words, seconds=round(session.seconds, 1))
-        session.notify("on_train_end")
+        notify("on_train_end")
         return session.trained_words, session.words
 
     def predict_output_word(
         self, context_words_list: Iterable[str], topn: int = 10
     ) -> list[tuple[str, float]] | None:
         """The likeliest centre words of a context, whose unknown words count too."""
-        if not self.negative:
+        if not self.negative or not hasattr(self, "syn1neg"):
             raise RuntimeError("predict_output_word needs a model trained with negative > 0")
-        inputs = postprocessing.input_vectors(
-            self, [word for word in context_words_list if word in self.wv]
-        )
-        inputs = inputs[inputs.any(axis=1)]
-        if not len(inputs):
-            logger.warning("the model knows nothing of any of the context words")
-            return None
-        if self.position_weights is not None:  # The words come without positions.
-            inputs *= np.delete(self.position_weights, len(self.position_weights) // 2, 0).mean(0)
-        chances = softmax(self.syn1neg @ (inputs.mean if self.cbow_mean else inputs.sum)(axis=0))
-        return [(self.wv.index_to_key[at], chances[at]) for at in np.argsort(-chances)[:topn]]
+        context = [word for word in context_words_list if word in self.wv]
+        return scoring.likeliest_words(self._store, self._settings, context, topn)
 
     def score(
         self, sentences: Sentences, total_sentences: int = 1_000_000, *_: object, **__: object
     ) -> Floats:
         """Each sentence's log probability, over its known words. The model needs `hs=1`."""
-        if not len(self.wv) or not self.hs:
+        if not self.hs or not hasattr(self, "syn1"):
             raise RuntimeError("score needs a model trained with hs=1")
-        paths, scores = paths_of(self.wv), []
-        for sentence in islice(sentences, total_sentences):
-            words = [index for index in map(self.wv.training_index, sentence) if index >= 0]
-            scores.append(
-                sentence_score(self, words, postprocessing.input_vectors(self, words), paths)
-            )
-        return np.array(scores, np.float32)
+        if self._store.outputs.tree is None:
+            self.create_binary_tree()
+        score = partial(scoring.sentence_score, self._store, self._settings)
+        return np.fromiter(map(score, islice(sentences, total_sentences)), np.float32)
+
+    # In and out
 
     @classmethod
     def load(cls, fname: FilePath, mmap: str | None = None) -> Self:
@@ -273,9 +392,7 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
         loaded = persistence.load(fname, mmap)
         if not isinstance(loaded, FastText):
             raise ValueError(f"{fname} holds vectors alone; open it with HanjaKeyedVectors.load")
-        if isinstance(loaded, HanjaFastText):
-            return loaded
-        return cls._convert(loaded, share=True)
+        return loaded if isinstance(loaded, HanjaFastText) else cls._convert(loaded, share=True)
 
     @classmethod
     def from_gensim(cls, model: FastText, **levels: Any) -> Self:
@@ -285,65 +402,92 @@ class HanjaFastText(persistence.Persistent, VocabularyBuilder):
     @classmethod
     def from_facebook(cls, path: FilePath, encoding: str = "utf-8", **levels: Any) -> Self:
         """Read a Facebook fastText `.bin` file, ready for further training."""
-        return cls._convert(read_facebook(path, encoding, trainable=True), share=True, **levels)
+        return cls._convert(facebook.read(path, encoding, trainable=True), share=True, **levels)
 
     load_fasttext_format = from_facebook
 
+    def load_binary_data(self, encoding: str = "utf8") -> NoReturn:
+        raise NotImplementedError("open Facebook files with HanjaFastText.from_facebook")
+
     def save_facebook_format(self, path: FilePath) -> None:
         """Write a Facebook `.bin`; raise `ValueError` where its vectors would not be ours."""
-        names = ("sg", "hs", "negative", "window", "epochs", "min_count", "sample")
-        stock = conversion.as_stock_model(self.wv, **{name: getattr(self, name) for name in names})
-        stock.corpus_total_words = self.corpus_total_words or 0
-        for name in self._output_names():
-            setattr(stock, name, np.ascontiguousarray(getattr(self, name)))
-        write_facebook(stock, path)
+        facebook.write(self._as_stock(), path)
 
-    def __getstate__(self) -> dict[str, Any]:
-        # The loop uses neither function, and a file must not name code.
-        unsaved = {
-            "callbacks": (),
-            "hashfxn": hash,
+    def to_state(self) -> dict[str, Any]:
+        outputs = vars(self._store.outputs)
+        attributes = {name: value for name, value in vars(self).items() if name not in _UNSAVED}
+        return {
+            "wv": self.wv,
+            "outputs": outputs | {"tree": outputs["tree"] and outputs["tree"].to_state()},
             "random": self.random and self.random.get_state(),
+            "attributes": attributes | {"raw_vocab": dict(self.raw_vocab or {})},
         }
-        return super().__getstate__() | unsaved
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
+    def _restore(self, state: dict[str, Any]) -> None:
+        vars(self).update(state["attributes"], wv=state["wv"], callbacks=(), hashfxn=hash)
+        tree = state["outputs"]["tree"]
+        self._store.outputs = Outputs(**state["outputs"] | {"tree": tree and huffman.Tree(**tree)})
         self.random = np.random.RandomState(0)
         if state["random"]:
             self.random.set_state(state["random"])
 
-    def _clear_post_train(self) -> None:
-        postprocessing.finish(self)
+    @property
+    def _store(self) -> RowStore:
+        return self.wv.store
 
-    def _checked_chinese(self, source: Any) -> KeyedVectors | str | None:
-        if source is not None and self.wv.extractor.reader is None:
-            raise ValueError("chinese_vectors needs the Hanja level, which is switched off")
-        if isinstance(source, str | os.PathLike):
-            if not Path(source).expanduser().is_file():
-                raise FileNotFoundError(f"chinese_vectors: no such file: {source}")
-            return os.fspath(source)
-        if source is not None and not isinstance(source, KeyedVectors):
-            raise TypeError(
-                f"chinese_vectors must be KeyedVectors or a path, not {type(source).__name__}"
-            )
-        return source
+    @property
+    def _settings(self) -> settings.Settings:
+        return settings.Settings.of(vars(self))
+
+    def _fit(
+        self,
+        sentences: Sentences | None,
+        corpus_file: FilePath | None,
+        trim_rule: TrimRule | None,
+        callbacks: Sequence[Any],
+    ) -> None:
+        if sentences is None and corpus_file is None:
+            if trim_rule or callbacks:
+                logger.warning(
+                    "without a corpus, pass trim_rule to build_vocab and callbacks to train"
+                )
+            return
+        Source(sentences, corpus_file, self.encoding, 1 + settings.checked_epochs(self.epochs))
+        self._settings.check()
+        self.build_vocab(sentences, corpus_file, trim_rule=trim_rule)
+        totals = self.corpus_count, self.corpus_total_words
+        self.train(sentences, corpus_file, *totals, self.epochs, callbacks=callbacks)
+
+    def _notify(self, callbacks: Sequence[Any], event: str, *details: object) -> None:
+        for callback in callbacks:
+            if hook := getattr(callback, event, None):
+                hook(self, *details)
+
+    def _clear_post_train(self) -> None:
+        postprocessing.finish(self._store, self._settings, self.corpus_total_words or 0)
+
+    def _as_stock(self) -> FastText:
+        names = ("sg", "hs", "negative", "window", "epochs", "min_count", "sample")
+        stock = conversion.as_stock_model(self._store, **{k: getattr(self, k) for k in names})
+        stock.corpus_total_words = self.corpus_total_words or 0
+        for name in self._settings.output_names:
+            getattr(stock, name)[: len(getattr(self, name))] = getattr(self, name)
+        return stock
 
     @classmethod
     def _convert(cls, stock: Any, *, share: bool, **levels: Any) -> Self:
         if not isinstance(stock, FastText):
             raise TypeError(f"expected gensim's stock FastText, not {type(stock).__name__}")
         model = cls.__new__(cls)
-        HanjaFastText.__init__(model, sample=stock.sample, positional=False, postprocess=False)
+        HanjaFastText.__init__(model, positional=False, postprocess=False)
         model.wv = HanjaKeyedVectors._convert(stock.wv, share=share, **levels)
         for name, value in vars(stock).items():
-            is_bookkeeping = name in ("wv", "callbacks") or name.startswith("__")
-            if not is_bookkeeping and value is not call_on_class_only:
-                setattr(model, name, value if share else copy.deepcopy(value))
+            if name not in _UNSAVED - {"random"} and not name.startswith("__"):
+                holder = model._store.outputs if name in ("syn1", "syn1neg") else model
+                vars(holder)[name] = value if share else copy.deepcopy(value)
+        if model.hs and len(model.wv):
+            model._store.outputs.tree = huffman.Tree.of_stock(model.wv.expandos)
         return model
 
 
-def _checked_epochs(epochs: int | None) -> int:
-    if epochs is None or epochs < 1:
-        raise ValueError(f"epochs must be at least 1, as in epochs=model.epochs; got {epochs}")
-    return int(epochs)
+facebook.export_through(HanjaFastText, HanjaFastText._as_stock)

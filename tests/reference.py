@@ -5,8 +5,6 @@ from collections import Counter
 import numpy as np
 from scipy.special import expit
 
-from gensim_hanja.training.huffman import paths_of
-from gensim_hanja.training.plan import negative_weights
 from gensim_hanja.training.sampling import alias_table
 
 MASK = 2**64 - 1
@@ -43,7 +41,9 @@ class Reference:
         self.periods, self.reuse, self.cache, self.loss = periods, reuse, {}, 0.0
 
     def weights(self, word):
-        weights = {g: self.model.wv.table.weights[g[0]] * n for g, n in self.ngrams[word].items()}
+        weights = {
+            g: self.model.wv.store.table.weights[g[0]] * n for g, n in self.ngrams[word].items()
+        }
         divisor = 1 + sum(weights.values())
         return 1 / divisor, {ngram: weight / divisor for ngram, weight in weights.items()}
 
@@ -85,9 +85,8 @@ class Reference:
         """Train `inputs` in place, against six outputs at a time."""
         targets = {}
         if self.model.hs:
-            starts, nodes, codes = paths_of(self.model.wv)
-            path = slice(starts[word], starts[word + 1])
-            targets["syn1"] = list(zip(nodes[path], 1 - codes[path], strict=True))
+            nodes, codes = (self.model.wv.get_vecattr(word, name) for name in ("point", "code"))
+            targets["syn1"] = list(zip(nodes.astype(int), 1 - codes, strict=True))
         if self.model.negative:
             targets["syn1neg"] = [(word, 1)] + [(other, 0) for other in negatives if other != word]
         for name, pairs in targets.items():
@@ -102,7 +101,8 @@ class Reference:
 
     def train(self, sentences, first_alpha, last_alpha, seed):
         model, random = self.model, random_numbers(seed)
-        keep, aliases = model.wv.expandos["sample_int"], alias_table(negative_weights(model))
+        keep, counts = model.wv.expandos["sample_int"], model.wv.expandos["count"]
+        aliases = alias_table(counts**model.ns_exponent)
 
         def draw():
             lap = len(negatives) // 16

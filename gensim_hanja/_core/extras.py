@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +17,18 @@ def require(module: str, extra: str) -> ModuleType:
             f'pip install ".[{extra}]"',
             name=error.name,
         ) from error
+
+
+class FallbackFinder:
+    """Last on `sys.meta_path`: lets `module.find_spec` supply modules that `package` lacks."""
+
+    def __init__(self, package: str, module: str) -> None:
+        self._prefix, self._module = f"{package}.", module
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return (
+            import_module(self._module).find_spec(name) if name.startswith(self._prefix) else None
+        )
 
 
 def lazy_names(

@@ -1,6 +1,7 @@
 """Open files, compressed or not, and replace them without risking the earlier content."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
@@ -19,10 +20,20 @@ def open_binary(path: FilePath, mode: str = "rb") -> BinaryIO:
     return cast(BinaryIO, smart_open.open(os.fspath(path), mode))
 
 
+def is_url(path: FilePath) -> bool:
+    return "://" in os.fspath(path)
+
+
 def is_compressed(path: FilePath) -> bool:
     from smart_open.compression import get_supported_extensions
 
     return os.fspath(path).lower().endswith(tuple(get_supported_extensions()))
+
+
+def digest_of(path: FilePath) -> str:
+    """Stands for a local file's content."""
+    with Path(path).expanduser().open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def check_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> None:
@@ -56,14 +67,16 @@ def draft_of(path: FilePath) -> Iterator[str]:
         yield str(draft)
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
-        draft.replace(target)
+        _replace(target, draft)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def _replaceable(path: FilePath) -> Path | None:
     """The file that a rename should replace; None for a URL, a pipe or a device."""
-    if "://" in os.fspath(path):
+    if os.fspath(path).lower().startswith(("http://", "https://")):
+        raise ValueError(f"{path} can only be read; save to a file, and upload that")
+    if is_url(path):
         return None
     target = Path(path).expanduser()
     if target.is_dir():
@@ -73,6 +86,18 @@ def _replaceable(path: FilePath) -> Path | None:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "The file is read-only", os.fspath(path))
     return target.resolve()
+
+
+def _replace(target: Path, draft: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        raise PermissionError(
+            errno.EACCES,
+            "Cannot replace a file that is in use. Windows forbids it while any process has the "
+            "file mapped (mmap=) or open; save under another name",
+            str(target),
+        ) from error
 
 
 def _new_draft(target: Path, suffix: str = "") -> Path:

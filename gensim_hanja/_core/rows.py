@@ -69,12 +69,6 @@ def randomise(matrix: Floats, seed: int) -> None:
         np.multiply(noise, 2 / matrix.shape[1], out=matrix[part])
 
 
-def grown_at_random(matrix: Floats, count: int, seed: int) -> Floats:
-    grown = resized(matrix, count)
-    randomise(grown[len(matrix) :], seed)
-    return grown
-
-
 def row_ranges(matrix: NDArray) -> list[slice]:
     """Runs of rows that are short enough for their temporaries to stay in the cache."""
     step = max(1, (1 << 18) // max(1, matrix.shape[1]))

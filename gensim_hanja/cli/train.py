@@ -76,13 +76,11 @@ def train(
     Each epoch leaves OUTPUT.checkpoint, from which the same command resumes.
     """
     from gensim_hanja import HanjaFastText, HanjaTagger, KoreanCorpus, tokenizers
-    from gensim_hanja._core.files import check_writable
     from gensim_hanja._core.threads import processors
     from gensim_hanja.checkpoints import train_resumably
 
     started = time.monotonic()
     segmenter = None if tokenizer in tokenizers.NAMES else tokenizer
-    check_writable(output, [user_words, given["chinese_vectors"], segmenter])
     settings = {name: value for name, value in given.items() if value is not None}
     make = partial(HanjaFastText.from_preset, preset) if preset else HanjaFastText
     tagger = HanjaTagger(user_words, encoding=encoding) if user_words else None
@@ -91,6 +89,11 @@ def train(
         KoreanCorpus(corpus, tokenizers.from_name(tokenizer), encoding),
         output,
         settings | {"preset": preset, "tokenizer": tokenizer, "user_words": user_words},
+        {
+            "user words": user_words,
+            "Chinese vectors": given["chinese_vectors"],
+            "segmenter": segmenter,
+        },
         [_ProgressBar()],
     )
     click.echo(f"saved {output} after {time.monotonic() - started:.0f} s", err=True)

@@ -1,9 +1,16 @@
 """Facebook fastText's `.bin` files, by way of gensim's stock classes."""
 
 import os
+import shutil
 import struct
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import singledispatch
+from pathlib import Path
+from typing import Any
 
-from gensim.models import FastText
+from gensim.models import FastText, _fasttext_bin
 from gensim.models.fasttext import (
     FastTextKeyedVectors,
     load_facebook_model,
@@ -11,14 +18,12 @@ from gensim.models.fasttext import (
     save_facebook_model,
 )
 
-from gensim_hanja._core.files import FilePath, open_binary, replacing
+from gensim_hanja._core.files import FilePath, is_compressed, is_url, open_binary, replacing
 
 FACEBOOK_MAGIC = struct.pack("<i", 793712314)
 
 
-def read_facebook(
-    path: FilePath, encoding: str, *, trainable: bool
-) -> FastText | FastTextKeyedVectors:
+def read(path: FilePath, encoding: str, *, trainable: bool) -> FastText | FastTextKeyedVectors:
     name = os.fspath(path)
     with open_binary(name) as stream:
         head = stream.read(8)
@@ -31,14 +36,38 @@ def read_facebook(
         )
     try:
         _check_dictionary(name, is_old)
-        return (load_facebook_model if trainable else load_facebook_vectors)(name, encoding)
+        with _as_plain_file(name) as plain:
+            return (load_facebook_model if trainable else load_facebook_vectors)(plain, encoding)
     except (AssertionError, EOFError, struct.error) as error:
         raise ValueError(f"{name} is truncated, damaged or quantised: {error}") from error
 
 
-def write_facebook(stock: FastText, path: FilePath) -> None:
+def write(stock: FastText, path: FilePath) -> None:
     with replacing(path) as stream:
         save_facebook_model(stock, stream)
+
+
+def export_through(kind: type, as_stock: Callable[[Any], FastText]) -> None:
+    """Make gensim's own `save_facebook_model` convert a `kind` of model, or refuse it.
+
+    That function has no hook for subclasses, and would write our rows as if they were its own.
+    """
+    stock_save = _fasttext_bin.save
+    _fasttext_bin.save = save = singledispatch(stock_save)
+    save.register(kind, lambda model, *rest: stock_save(as_stock(model), *rest))
+
+
+@contextmanager
+def _as_plain_file(name: str) -> Iterator[str]:
+    """gensim reads the matrices from the file's descriptor, past any decompressor."""
+    if not is_compressed(name) and not is_url(name):
+        yield name
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder) / "model.bin"
+        with open_binary(name) as source, plain.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        yield str(plain)
 
 
 def _check_dictionary(name: str, is_old: bool) -> None:

@@ -1,12 +1,12 @@
 """Unpickle the parts of a model, and refuse everything else by name."""
 
+import io
 import pickle
 import sys
 from functools import reduce
 from typing import Any
 
 import numpy as np
-from gensim.models import FastText, KeyedVectors
 
 _ADMITTED = {
     "_codecs": {"encode"},
@@ -16,26 +16,15 @@ _ADMITTED = {
     "gensim.models.fasttext": {"FastTextTrainables", "FastTextVocab"},
     "gensim.models.keyedvectors": {"CompatVocab", "Vocab"},
     "gensim.utils": {"call_on_class_only"},
-    "gensim_hanja.vectors.compression": {"CompressedVectors", "QuantisedRows"},
     "gensim_hanja.keyedvectors": {"HanjaKeyedVectors"},
-    "gensim_hanja._core.keyindex": {"KeyIndex"},
     "gensim_hanja.model": {"HanjaFastText"},
-    "gensim_hanja.subwords.features": {"Extractor"},
-    "gensim_hanja.subwords.table": {"NgramTable"},
-    "gensim_hanja.subwords.transform": {"Transform"},
-    "gensim_hanja.training.families": {"Families"},
     "numpy": {"dtype"},
     "numpy.random": {"__RandomState_ctor"},
     "numpy.random._mt19937": {"MT19937"},
     "numpy.random._pickle": {"__bit_generator_ctor", "__randomstate_ctor"},
     "numpy.random.bit_generator": {"SeedSequence", "__pyx_unpickle_SeedSequence"},
 }
-_OLD_NAMES = {
-    "__builtin__": "builtins",
-    "long": "int",
-    "gensim_hanja.keyindex": "gensim_hanja._core.keyindex",
-    "gensim_hanja.compression": "gensim_hanja.vectors.compression",
-}
+_OLD_NAMES = {"__builtin__": "builtins", "long": "int"}  # Python 2's, in old stock files.
 
 
 class RefusedError(ValueError):
@@ -61,6 +50,7 @@ def _scalar(dtype: np.dtype, data: bytes) -> Any:
 # NumPy's own constructors could make object arrays, and so pointers, out of raw bytes.
 _NUMPY_STAND_INS = {
     "ndarray": None,
+    "memmap": None,
     "_reconstruct": _empty_array,
     "_frombuffer": _array_from_buffer,
     "scalar": _scalar,
@@ -74,11 +64,35 @@ class ModelUnpickler(pickle.Unpickler):
             return _NUMPY_STAND_INS[name]
         if name in _ADMITTED.get(module, ()):
             return super().find_class(module, name)
-        # A user's subclass, looked up without importing anything or running a __getattr__.
-        found = reduce(_member, name.split("."), sys.modules.get(module))
-        if isinstance(found, type) and issubclass(found, FastText | KeyedVectors):
-            return found
-        raise RefusedError(f"{module}.{name}")
+        return imported_subclass(module, name)
+
+
+def imported_subclass(module: str, name: str) -> Any:
+    """gensim's class or a user's subclass, found without importing or running the user's code."""
+    from gensim.models import FastText, KeyedVectors  # Files without vectors never need gensim.
+
+    found = reduce(_member, name.split("."), sys.modules.get(module))
+    if isinstance(found, type) and issubclass(found, FastText | KeyedVectors):
+        return found
+    raise RefusedError(f"{module}.{name}")
+
+
+def loads(data: bytes) -> Any:
+    return ModelUnpickler(io.BytesIO(data)).load()
+
+
+def dumps(value: object) -> bytes:
+    """Pickle a value, and prove that `loads` will accept it."""
+    advice = "Delete that attribute, or name it in ignore=."
+    try:
+        loads(data := pickle.dumps(value, protocol=4))
+    except RefusedError as error:
+        raise TypeError(
+            f"the model holds a {error.name}, which load would refuse to open. {advice}"
+        ) from None
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise TypeError(f"the model holds what cannot be saved: {error}. {advice}") from error
+    return data
 
 
 def _member(namespace: object, name: str) -> Any:

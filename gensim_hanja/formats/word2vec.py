@@ -1,19 +1,23 @@
-"""Stream the wanted entries out of a word2vec file of any size, text or binary."""
+"""word2vec files of any size, text or binary, as streams of entries."""
 
 import os
-from collections.abc import Container, Iterator
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_hanja._core.files import FilePath, open_binary
+from gensim_hanja._core.files import FilePath, open_binary, replacing
 from gensim_hanja._core.rows import Floats
 
 _MAX_SIZE = 100_000
 _MAX_LINE = 1 << 22
 _BLOCK_BYTES = 1 << 20
+_SPACE = re.compile(r"\s", re.ASCII)
 
 
 def load_word2vec(path: FilePath) -> KeyedVectors:
@@ -34,6 +38,47 @@ def read_word2vec(path: FilePath, wanted: Container[str] | None) -> dict[str, Fl
             return found
     except (ValueError, EOFError) as error:
         raise ValueError(f"{os.fspath(path)} is not a whole word2vec file: {error}") from error
+
+
+def write_word2vec(
+    target: FilePath | BinaryIO,
+    entries: Iterable[tuple[str, Floats]],
+    header: tuple[int, int] | None,
+    binary: bool,
+    append: bool,
+) -> None:
+    with _writing(target, append) as stream:
+        if header:
+            stream.write(b"%d %d\n" % header)
+        for name, vector in entries:
+            numbers = vector.tobytes() if binary else f"{' '.join(map(str, vector))}\n".encode()
+            stream.write(f"{name} ".encode() + numbers)
+
+
+def write_counts(target: FilePath, counts: Iterable[tuple[str, Any]], append: bool) -> None:
+    with _writing(target, append) as stream:
+        stream.writelines(f"{name} {count}\n".encode() for name, count in counts)
+
+
+def spaceless(names: list[str], replacement: str | None) -> list[str]:
+    """The names as the format can hold them: a space or a line break would end one early."""
+    spaced = [name for name in names if _SPACE.search(name)]
+    if spaced and (replacement is None or _SPACE.search(replacement)):
+        raise ValueError(
+            f"word2vec format cannot hold a key with a space in it: {spaced[0]!r}. Pass "
+            "replace_spaces='_' (--replace-spaces _ on the command line)."
+        )
+    if spaced:
+        names = [_SPACE.sub(lambda _: replacement or "", name) for name in names]
+        if (common := Counter(names).most_common(1)[0])[1] > 1:
+            raise ValueError(f"two keys would become {common[0]!r}; choose another replacement")
+    return names
+
+
+def _writing(target: FilePath | BinaryIO, append: bool) -> AbstractContextManager[BinaryIO]:
+    if not isinstance(target, str | os.PathLike):
+        return nullcontext(target)
+    return open_binary(target, "ab") if append else replacing(target)
 
 
 def _entries(stream: BinaryIO, wanted: Container[str] | None) -> Iterator[tuple[str, Floats]]:

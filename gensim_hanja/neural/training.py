@@ -2,24 +2,24 @@
 
 import logging
 import math
-import pickle
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from tqdm.auto import tqdm
 
-from gensim_hanja._core.files import FilePath, check_writable, replacing
+from gensim_hanja._core.files import FilePath
+from gensim_hanja.formats.checkpoint import Checkpoint
 from gensim_hanja.neural.devices import device_of, fast_precision, seeded
 from gensim_hanja.neural.optimization import Schedule, clip_gradients
+from gensim_hanja.neural.weights import as_arrays, as_tensors
 
 logger = logging.getLogger(__name__)
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT = "training checkpoint"
 
 
 class Epoch(NamedTuple):
@@ -125,37 +125,23 @@ class Trainer[Batch]:
             tqdm.write(message, file=sys.stderr)
 
     def _save(self, history: list[Epoch], best_weights: dict[str, Any]) -> None:
-        if self.checkpoint is None:
-            return
-        state = {
-            "version": CHECKPOINT_VERSION,
-            "fingerprint": self.fingerprint,
-            "history": [tuple(epoch) for epoch in history],
-            "weights": self.network.state_dict(),
-            "best_weights": best_weights,
-            "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
-        }
-        with replacing(self.checkpoint) as stream:
-            torch.save(state, stream)
+        if checkpoint := self._checkpoint():
+            checkpoint.save(
+                history=[tuple(epoch) for epoch in history],
+                weights=as_arrays(self.network.state_dict()),
+                best_weights=as_arrays(best_weights),
+                optimizers=as_arrays([optimizer.state_dict() for optimizer in self.optimizers]),
+            )
+
+    def _checkpoint(self) -> Checkpoint | None:
+        run = {"data or settings": self.fingerprint}
+        return None if self.checkpoint is None else Checkpoint(self.checkpoint, CHECKPOINT, run)
 
     def _resume(self) -> tuple[list[Epoch], dict[str, Any]]:
-        if self.checkpoint is None:
+        checkpoint = self._checkpoint()
+        state = as_tensors(checkpoint.load()) if checkpoint else None
+        if state is None:
             return [], {}
-        check_writable(self.checkpoint)
-        path = Path(self.checkpoint).expanduser()
-        if not path.exists():
-            return [], {}
-        try:
-            state = torch.load(path, map_location="cpu", weights_only=True)
-        except (RuntimeError, EOFError, OSError, LookupError, pickle.UnpicklingError) as error:
-            raise ValueError(f"{path} is truncated or not a training checkpoint") from error
-        if not isinstance(state, dict) or state.get("version") != CHECKPOINT_VERSION:
-            raise ValueError(f"{path} is not a training checkpoint of format {CHECKPOINT_VERSION}")
-        if state["fingerprint"] != self.fingerprint:
-            raise ValueError(
-                f"{path} is the checkpoint of a run with other data or settings; "
-                "delete it or choose another place"
-            )
         self.network.load_state_dict(state["weights"])
         for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)

@@ -13,9 +13,10 @@ import torch
 
 from gensim_hanja._core.files import FilePath
 from gensim_hanja.evaluation.segmentation import SegmentationScores, score_segmentation
+from gensim_hanja.formats import container
 from gensim_hanja.neural.devices import choose_device, device_of, seeded
 from gensim_hanja.neural.training import Epoch
-from gensim_hanja.neural.weights import load_weights, save_weights
+from gensim_hanja.neural.weights import as_arrays, as_tensors
 from gensim_hanja.segment._lattice import best_starts
 from gensim_hanja.segment.decoding import LINES_AT_ONCE, label_scores
 from gensim_hanja.segment.features import Features, encode, gold_labels
@@ -28,7 +29,7 @@ from gensim_hanja.segment.vocabulary import Lexicon, Vocabulary
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-_FORMAT = ("Segmenter", 1)
+_KIND = "Segmenter"
 
 
 class Segmenter:
@@ -155,25 +156,30 @@ class Segmenter:
         return len(new)
 
     def save(self, path: FilePath) -> None:
-        """Write one safetensors file, replacing `path` only once it is whole."""
-        save_weights(
-            path,
-            *_FORMAT,
-            self.network.state_dict(),
-            settings=asdict(self.settings),
-            lexicons=self.vocabulary.to_json(),
-            training_words=sorted(self.training_words),
-            history=self.history,
-        )
+        """Write one file, replacing `path` only once it is whole."""
+        container.write(path, _KIND, self.to_state())
 
     @classmethod
     def load(cls, path: FilePath, device: str | None = None) -> Segmenter:
-        """Open a file that `save` wrote. It holds only numbers and JSON, so no code runs."""
-        tensors, saved = load_weights(path, *_FORMAT)
+        """Open a file that `save` wrote. No code from it runs."""
+        return cls.from_state(container.read(path, _KIND), device)
+
+    def to_state(self) -> dict[str, Any]:
+        """Everything that is saved, as plain values and arrays."""
+        return {
+            "weights": as_arrays(self.network.state_dict()),
+            "settings": asdict(self.settings),
+            "lexicons": self.vocabulary.to_json(),
+            "training_words": sorted(self.training_words),
+            "history": [tuple(epoch) for epoch in self.history],
+        }
+
+    @classmethod
+    def from_state(cls, saved: dict[str, Any], device: str | None = None) -> Segmenter:
         vocabulary = Vocabulary.from_json(saved["lexicons"])
         with seeded(0):
             network = Network(Settings(**saved["settings"]), vocabulary)
-        network.load_state_dict(tensors)
+        network.load_state_dict(as_tensors(saved["weights"]))
         segmenter = cls(network.to(choose_device(device)), vocabulary, saved["training_words"])
         segmenter.history = [Epoch(*epoch) for epoch in saved["history"]]
         return segmenter

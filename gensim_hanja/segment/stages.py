@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from gensim_hanja._core.files import FilePath, check_writable
-from gensim_hanja.neural.weights import load_weights, save_weights
+from gensim_hanja._core.files import FilePath, check_writable, is_url
+from gensim_hanja.formats.checkpoint import Checkpoint
 from gensim_hanja.segment.fitting import Fitting, TrainingSet
 from gensim_hanja.segment.pretraining import Vectors, character_vectors, word_vectors
 from gensim_hanja.segment.reading import Unlabeled
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 NO_VECTORS = Vectors([], np.zeros((0, 0), np.float32))
-_VECTORS_FORMAT = ("training stage", 1)
 
 
 class Stages:
@@ -51,6 +50,8 @@ class Stages:
         # Reading it all now also finds a wrong encoding before any training.
         self._unlabeled_digest = _digest(unlabeled or [])
         self._labeled_digest = _digest([*self.data.lines, repr(dev)])
+        if folder is not None and is_url(folder):
+            raise ValueError(f"checkpoints must be a local folder, not {folder}")
         self.folder = None if folder is None else Path(folder).expanduser()
         if self.folder:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -100,14 +101,13 @@ class Stages:
 
     def _kept(self, unit: str, depends_on: tuple, make: Callable[[], Vectors]) -> Vectors:
         path = self._path(unit, (*depends_on, self._unlabeled_digest), "vectors")
-        if path and path.exists():
-            tensors, description = load_weights(path, *_VECTORS_FORMAT)
-            return Vectors(description["keys"], tensors["values"].numpy())
+        checkpoint = Checkpoint(path, "training stage", {}) if path else None
+        if checkpoint and (saved := checkpoint.load()):
+            return Vectors(saved["keys"], saved["weights"]["values"])
         self._say(f"making {unit} vectors")
         vectors = make()
-        if path:
-            tensors = {"values": torch.from_numpy(vectors.values)}
-            save_weights(path, *_VECTORS_FORMAT, tensors, keys=vectors.keys)
+        if checkpoint:
+            checkpoint.save(keys=vectors.keys, weights={"values": vectors.values})
         return vectors
 
     def _path(self, name: str, depends_on: tuple, suffix: str) -> Path | None:

@@ -2,10 +2,12 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free
-from libc.stdint cimport int32_t, int64_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t, uintptr_t
+from libc.string cimport memset
 
 from gensim_hanja.isa cimport Primitives, primitives
 from gensim_hanja._core.keyindex cimport KeyIndex, prefetch
+from gensim_hanja._core.packed cimport PackedRows
 from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams, grown
 
 from unicodedata import normalize
@@ -38,6 +40,74 @@ cdef inline float* fetched_row(const float[:, :] table, int32_t row) noexcept no
     for d in range(0, min(table.shape[1], 128), 16):  # The processor follows a longer row itself.
         prefetch(&table[row, d])
     return <float*>&table[row, 0]
+
+
+cdef struct Weights:  # What an n-gram of each level adds to its word's sum, and to the divisor.
+    float in_sum[4]
+    float in_divisor[4]
+
+
+cdef Weights weights_of(table) except *:
+    cdef Weights weights
+    weights.in_sum[:] = [*table.weights.tolist(), 0]
+    weights.in_divisor[:] = [*table.divisor_weights.tolist(), 0]
+    return weights
+
+
+cdef inline float weigh(
+    const Weights* weights, const uint64_t* keys, Py_ssize_t count, bint has_own_row, float* shares
+) noexcept nogil:
+    """The one rule of composition: write each n-gram's share, and return that of an own row."""
+    cdef float divisor = has_own_row, own_share
+    cdef Py_ssize_t k
+    for k in range(count):
+        divisor += weights.in_divisor[keys[k] >> SHIFT]
+    own_share = 1 / (divisor or 1)
+    for k in range(count):
+        shares[k] = weights.in_sum[keys[k] >> SHIFT] * own_share
+    return own_share
+
+
+def shares_of(table, Ngrams ngrams not None, has_own_row):
+    """How much each n-gram counts in its word, and how much each word's own row would."""
+    cdef Weights weights = weights_of(table)
+    cdef const int64_t[::1] starts = ngrams.starts
+    cdef Py_ssize_t words = starts.shape[0] - 1, word
+    cdef const uint8_t[:] has_own = np.broadcast_to(np.asarray(has_own_row, np.uint8), words)
+    result = np.empty(ngrams.count + 1, np.float32), np.empty(words, np.float32)
+    cdef float[::1] shares = result[0], own_shares = result[1]
+    with nogil:
+        for word in range(words):
+            own_shares[word] = weigh(
+                &weights, ngrams.key_buffer + starts[word], starts[word + 1] - starts[word],
+                has_own[word], &shares[starts[word]],
+            )
+    return result[0][: ngrams.count], result[1]
+
+
+def merge_repeats(int64_t[::1] starts, int32_t[::1] rows, float[::1] shares, Py_ssize_t row_count):
+    """Add up the shares of each word's repeated rows, in place; return how often each occurs."""
+    result = np.empty(rows.shape[0], np.float32)
+    cdef float[::1] repeats = result
+    cdef int64_t[::1] place_of = np.full(row_count, -1, np.int64)
+    cdef int64_t word, k = 0, first, kept = 0
+    if not starts[starts.shape[0] - 1] == rows.shape[0] == shares.shape[0]:
+        raise ValueError("starts, rows and shares do not fit together")
+    for word in range(starts.shape[0] - 1):
+        first = kept
+        while k < min(starts[word + 1], rows.shape[0]):
+            if not 0 <= rows[k] < row_count:
+                raise ValueError(LACKS_ROWS)
+            if place_of[rows[k]] >= first:
+                shares[place_of[rows[k]]] += shares[k]
+                repeats[place_of[rows[k]]] += 1
+            else:
+                place_of[rows[k]] = kept
+                rows[kept], shares[kept], repeats[kept] = rows[k], shares[k], 1
+                kept += 1
+            k += 1
+        starts[word + 1] = kept
+    return result[:kept]
 
 
 def sum_rows(
@@ -79,7 +149,8 @@ cdef class Batch:
     cdef Py_ssize_t* starts
     cdef float** rows
     cdef float* weights
-    cdef float* centred
+    cdef float* shares
+    cdef float* centred  # Then the sum of the packed rows of each word under way.
     cdef int32_t* ids
     cdef Py_ssize_t capacity  # In bytes.
     cdef bint lacks_rows
@@ -95,13 +166,15 @@ cdef class Batch:
             if not self.ngrams.bucket:
                 raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
             self.ngrams.add(normalize("NFC", word))
-        cdef Py_ssize_t places = len(self.ngrams.ends) + 1, count = self.ngrams.count + places, at
-        cdef Py_ssize_t needed = 8 * places + 16 * count + 4 * size
+        cdef Py_ssize_t places = len(self.ngrams.ends) + 1, at
+        cdef Py_ssize_t count = self.ngrams.count + 2 * places
+        cdef Py_ssize_t needed = 8 * places + 20 * count + 4 * size * (1 + OVERLAPPED)
         if needed > self.capacity:
             self.starts, self.capacity = <Py_ssize_t*>grown(self.starts, needed), needed
         self.rows = <float**>(self.starts + places)
         self.weights = <float*>(self.rows + count)
-        self.ids = <int32_t*>(self.weights + count)
+        self.shares = self.weights + count
+        self.ids = <int32_t*>(self.shares + count)
         self.centred = <float*>(self.ids + count)
         self.starts[0] = 0
         for at in range(1, places):
@@ -119,48 +192,38 @@ cdef class Batch:
 
 @cython.final
 cdef class Composer:
-    """Composes words from their n-grams alone. One that training never saw adds nothing.
+    """Composes words from their n-grams alone. One that training never saw adds nothing."""
 
-    It holds on to the arrays of `wv`, so check `serves(wv)` before each use.
-    """
-
-    cdef tuple sources
     cdef object extractor
     cdef Batch spare  # Spares `vector` its allocations.
     cdef KeyIndex index
     cdef const int32_t[::1] row_of
     cdef const float[:, :] table
+    cdef PackedRows packed  # In place of `table`.
     cdef const float[::1] mean
     cdef const float[:, :] matrix
     cdef uintptr_t[::1] matrix_rows
-    cdef float level_weights[4]
-    cdef float divisor_weights[4]
-    cdef Py_ssize_t size
+    cdef Weights weights
+    cdef Py_ssize_t size, row_count
 
-    def __init__(self, wv):
+    def __init__(self, extractor, table, rows, transform):
         cdef Py_ssize_t d
-        self.sources = sources_of(wv)
-        self.extractor, self.size, self.table = wv.extractor, wv.vector_size, wv.vectors_ngrams
-        check_table(self.table, self.size)
-        self.index, self.row_of = wv.table.index, wv.table.rows
-        self.level_weights[:] = [*wv.table.weights.tolist(), 0]
-        self.divisor_weights[:] = [*wv.table.divisor_weights.tolist(), 0]
+        self.extractor, self.weights = extractor, weights_of(table)
+        self.row_count, self.size = rows.shape
+        if isinstance(rows, PackedRows):
+            self.packed = rows
+        else:
+            self.table = rows
+            check_table(self.table, self.size)
+        self.index, self.row_of = table.index, table.rows
         self.mean = None
-        if wv.transform:
-            self.mean = np.reshape(wv.transform.mean, self.size)
-            matrix = np.reshape(wv.transform.matrix, (self.size, self.size))
+        if transform:
+            self.mean = np.reshape(transform.mean, self.size)
+            matrix = np.reshape(transform.matrix, (self.size, self.size))
             self.matrix = resized(matrix, self.size)  # Aligned rows load faster.
             self.matrix_rows = empty(self.size, np.uintp)
             for d in range(self.size):
                 self.matrix_rows[d] = <uintptr_t>&self.matrix[d, 0]
-
-    def serves(self, wv):
-        cdef tuple sources = sources_of(wv)
-        cdef Py_ssize_t at
-        for at in range(len(sources)):
-            if sources[at] is not self.sources[at]:
-                return False
-        return True
 
     def compose_into(self, list words not None, float[:, ::1] vectors, bint raw):
         """Write the words' vectors; if `raw`, without the post-processing."""
@@ -197,29 +260,36 @@ cdef class Composer:
         cdef Py_ssize_t count = starts[last] - starts[first], word, k, kept = 0, start, end
         cdef Py_ssize_t kept_before[OVERLAPPED + 1]
         cdef int32_t* ids = batch.ids
-        cdef float divisor, found
+        cdef float found
         cdef float* vector
+        cdef float* unpacked = NULL
         self.index.find_into(keys, count, ids)
         for k in range(count):
             ids[k] = self.row_of[ids[k]] if 0 <= ids[k] < self.row_of.shape[0] else -1
         raw |= self.mean is None
         for word in range(first, last):
             start, end = starts[word] - starts[first], starts[word + 1] - starts[first]
-            kept_before[word - first], divisor, found = kept, 0, 0
+            kept_before[word - first], found = kept, 0
+            weigh(&self.weights, keys + start, end - start, False, batch.shares + start)
+            if self.packed is not None:
+                unpacked = batch.centred + (1 + word - first) * self.size
+                memset(unpacked, 0, self.size * sizeof(float))
+                batch.rows[kept], batch.weights[kept] = unpacked, 1
+                kept += 1
             for k in range(start, end):
-                divisor += self.divisor_weights[keys[k] >> SHIFT]
-                if ids[k] >= self.table.shape[0]:
+                if ids[k] >= self.row_count:
                     batch.lacks_rows = True
+                elif ids[k] >= 0 and self.packed is not None:
+                    self.packed.add_row(ids[k], batch.shares[k], unpacked)
+                    found += batch.shares[k]
                 elif ids[k] >= 0:
                     batch.rows[kept] = fetched_row(self.table, ids[k])
-                    batch.weights[kept] = self.level_weights[keys[k] >> SHIFT]
-                    found += batch.weights[kept]
+                    batch.weights[kept] = batch.shares[k]
+                    found += batch.shares[k]
                     kept += 1
             if not raw:  # A word loses only the share of the mean that its n-grams bring.
                 batch.rows[kept], batch.weights[kept] = <float*>&self.mean[0], -found
                 kept += 1
-            for k in range(kept_before[word - first], kept):
-                batch.weights[k] /= divisor or 1
         kept_before[last - first] = kept
         for word in range(first, last):
             start, end = kept_before[word - first], kept_before[word - first + 1]
@@ -232,8 +302,3 @@ cdef class Composer:
                 simd.gather(
                     vector, <float**>&self.matrix_rows[0], batch.centred, self.size, self.size
                 )
-
-
-cdef inline tuple sources_of(wv):
-    table = wv.table
-    return wv.extractor, wv.extractor.glosses, table, table.rows, wv.vectors_ngrams, wv.transform

@@ -12,6 +12,10 @@ from gensim_hanja.subwords.ngrams import HASH_SPACE, LEVEL_SHIFT, Ngrams
 
 CHAR, JAMO, HANJA = range(3)
 MAX_NGRAM_LENGTH = 100
+CHAR_LENGTHS, JAMO_LENGTHS, HANJA_LENGTHS = (1, 6), (3, 5), (1, 4)
+LEVEL_WEIGHTS = (1.0, 0.3, 1.5)
+
+type Lengths = tuple[int | None, int | None]
 
 nfc = partial(unicodedata.normalize, "NFC")
 
@@ -89,11 +93,44 @@ class Extractor:
         """All the Hanja of an NFC word, to tell its senses apart by."""
         return "".join(Ngrams(self).spelling_and_runs(word)[1])
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "reader": self.reader and self.reader.to_arrays()}
+    def to_state(self) -> dict[str, Any]:
+        return {
+            "lengths": self.lengths,
+            "bucket": self.bucket,
+            "glosses": self.glosses,
+            "lexicon": self.reader and self.reader.to_arrays(),
+        }
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, reader=state["reader"] and WordReader.from_arrays(state["reader"]))
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Extractor":
+        char, jamo, hanja = state["lengths"]
+        reader = state["lexicon"] and WordReader.from_arrays(state["lexicon"])
+        extractor = cls(char, jamo, hanja, state["bucket"], reader)
+        extractor.glosses = dict(state["glosses"])
+        return extractor
+
+
+def make_extractor(
+    char: Lengths, jamo: Lengths, hanja: Lengths, bucket: int | None, reader: WordReader | None
+) -> Extractor:
+    """Fill in the settings that are None with those that measure best for Korean."""
+    characters = _filled(char, CHAR_LENGTHS)
+    if characters[1] < max(characters[0], 1):  # As in gensim, this alone means no subwords.
+        jamo, hanja = (jamo[0], jamo[1] or 0), (hanja[0], hanja[1] or 0)
+    return Extractor(
+        characters,
+        _filled(jamo, JAMO_LENGTHS),
+        _filled(hanja, HANJA_LENGTHS),
+        HASH_SPACE if bucket is None else bucket,
+        reader,
+    )
+
+
+def _filled(given: Lengths, default: tuple[int, int]) -> tuple[int, int]:
+    low, high = given
+    if low is None:
+        low = min(default[0], high) if high and high > 0 else default[0]
+    return low, max(default[1], low) if high is None else high
 
 
 def _checked(name: str, low: int, high: int) -> tuple[int, int]:

@@ -5,22 +5,21 @@ row. A word counts that row once for each member that it contains.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
+from numpy.typing import NDArray
 
 from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.ragged import Ragged
 from gensim_hanja._core.rows import Floats
-from gensim_hanja._core.threads import in_parts
+from gensim_hanja.subwords.compose import merge_repeats, shares_of
 from gensim_hanja.subwords.ngrams import LEVEL_SHIFT, Ngrams
 
 NEW = -1
 # Changes reach a row some positions late. A row that thousands of words push at full strength
 # would swing, so its step shrinks with the square root of their number beyond this.
 _FULL_STEP_WORDS = 20
-_WORDS_AT_ONCE = 2048
 
 
 class Terms(NamedTuple):
@@ -35,6 +34,17 @@ class Terms(NamedTuple):
     steps: Floats
     own_weights: Floats
     own_steps: Floats
+
+    def of_words(
+        self, words: NDArray[np.intp]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int32], Floats]:
+        """The `starts`, `rows` and `weights` of just these words."""
+        if len(words) and words[-1] - words[0] + 1 == len(words) and (np.diff(words) == 1).all():
+            starts = self.starts[words[0] : words[-1] + 2]
+            used = slice(starts[0], starts[-1])
+            return starts - starts[0], self.rows[used], self.weights[used]
+        rows = Ragged(self.rows, self.starts).select(words)
+        return rows.starts, rows.values, Ragged(self.weights, self.starts).select(words).values
 
 
 class NgramTable:
@@ -65,7 +75,7 @@ class NgramTable:
 
         Old rows keep their numbers. The n-grams with keys in `alone` share no row.
         """
-        old_rows = int(self.rows.max(initial=-1)) + 1
+        old_rows = self.row_count
         ids = self.index.add(ngrams.keys)
         origins = np.pad(self.rows, (0, len(self.index) - len(self.rows)), constant_values=NEW)
 
@@ -94,60 +104,48 @@ class NgramTable:
         ids = self.index.find(keys)
         return np.where(ids < 0, ids, self.rows[ids]) if len(self.rows) else ids
 
-    def shares(
-        self, keys: NDArray[np.uint64], starts: NDArray[np.int64], has_own_row: ArrayLike
-    ) -> tuple[Floats, Floats]:
-        """How much each n-gram counts in its word, and how much a word's own row would."""
-        levels = levels_of(keys)
-        divisors = segment_sums(self.divisor_weights[levels], starts) + np.asarray(has_own_row)
-        own_shares = np.reciprocal(np.where(divisors, divisors, np.float32(1)))
-        return self.weights[levels] * np.repeat(own_shares, np.diff(starts)), own_shares
-
     def terms(self, ngrams: Ngrams) -> Terms:
         """How vocabulary words are composed, with each word's repeated rows merged."""
-        keys, starts = ngrams.keys, ngrams.starts
-        members = np.bincount(self.rows, minlength=1).astype(np.float32)
-        # What a thread allocates and keeps is not given back to the system once it is freed.
-        indices, values = np.empty(len(keys), np.int32), np.empty(len(keys), np.complex64)
-
-        def merge(words: slice) -> tuple[sparse.csr_array, Floats]:
-            bounds = starts[words.start : words.stop + 1]
-            first, last = bounds[0], bounds[-1]
-            merged, own_weights = self._merged(keys[first:last], bounds - first, len(members))
-            kept = slice(first, first + merged.nnz)
-            indices[kept], values[kept] = merged.indices, merged.data
-            merged.indices, merged.data = indices[kept], values[kept]
-            return merged, own_weights
-
-        parts = in_parts(merge, len(starts) - 1, _WORDS_AT_ONCE, threads=4) or [merge(slice(0, 0))]
-        rows = np.concatenate([merged.indices for merged, _ in parts], dtype=np.int32)
+        starts, rows = ngrams.starts, self.rows_of(ngrams.keys)
+        weights, own_weights = shares_of(self, ngrams, True)
+        steps = merge_repeats(starts, rows, weights, self.row_count)
+        rows, weights = rows[: len(steps)].copy(), weights[: len(steps)].copy()
+        members = np.bincount(self.rows).astype(np.float32)
         sharers = np.bincount(rows, minlength=len(members)).clip(_FULL_STEP_WORDS)
-        rates = np.sqrt(_FULL_STEP_WORDS / sharers).astype(np.float32) / np.maximum(members, 1)
-        lengths, *factors = map(
-            np.concatenate, zip(*(_factors(*part, rates) for part in parts), strict=True)
-        )
-        return Terms(np.append(0, lengths.cumsum(dtype=np.int64)), rows, *factors)
+        steps = steps * (np.sqrt(_FULL_STEP_WORDS / sharers, dtype=np.float32) / members)[rows]
+        # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
+        own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, starts)).clip(1))
+        steps *= np.repeat(own_steps, np.diff(starts))
+        return Terms(starts, rows, weights, steps, own_weights, own_steps)
 
-    def _merged(
-        self, keys: NDArray[np.uint64], starts: NDArray[np.int64], row_count: int
-    ) -> tuple[sparse.csr_array, Floats]:
-        """Words by rows, with a weight + 1j * a number of members; and the own rows' weights."""
-        values = np.full(len(keys), 1j, np.complex64)
-        values.real, own_weights = self.shares(keys, starts, True)
-        merged = sparse.csr_array(
-            (values, self.rows_of(keys), starts), (len(starts) - 1, row_count)
-        )
-        merged.sum_duplicates()
-        return merged, own_weights
+    @property
+    def row_count(self) -> int:
+        return int(self.rows.max(initial=-1)) + 1
 
+    def emptied(self) -> "NgramTable":
+        return NgramTable(self.weights.tolist(), self.divisor_weights.tolist())
 
-def _factors(merged: sparse.csr_array, own_weights: Floats, rates: Floats) -> tuple[NDArray, ...]:
-    """Each word's number of rows, then the last four fields of `Terms`."""
-    weights, steps = merged.data.real, merged.data.imag * rates[merged.indices]
-    # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
-    own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, merged.indptr)).clip(1))
-    lengths = np.diff(merged.indptr)
-    return lengths, weights, steps * np.repeat(own_steps, lengths), own_weights, own_steps
+    def to_state(self, with_slots: bool = True) -> dict[str, Any]:
+        """Without its slots, the index takes less room and is rebuilt when it is loaded."""
+        keys, slots = self.index.__reduce__()[2]
+        return {
+            "keys": keys,
+            "slots": slots if with_slots else None,
+            "rows": self.rows,
+            "word_count": self.word_count,
+            "weights": self.weights.tolist(),
+            "divisor_weights": self.divisor_weights.tolist(),
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "NgramTable":
+        table = cls(state["weights"], state["divisor_weights"])
+        if state["slots"] is None:
+            table.index.add(state["keys"])
+        else:
+            table.index.__setstate__((state["keys"], state["slots"]))
+        table.rows, table.word_count = state["rows"], state["word_count"]
+        return table
 
 
 def levels_of(keys: NDArray[np.uint64]) -> NDArray[np.uint8]:

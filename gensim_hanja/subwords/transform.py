@@ -1,5 +1,7 @@
 """The post-processing that follows composition, alike for known and unknown words."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gensim_hanja._core.rows import Floats, row_ranges
@@ -34,6 +36,8 @@ class Transform:
             np.dot(vectors[part] - means, self.matrix, out=vectors[part])
 
     def undo(self, vectors: Floats) -> Floats:
-        return (
-            vectors @ np.linalg.inv(self.matrix.astype(np.float64)).astype(np.float32) + self.mean
-        )
+        return vectors @ self._inverse + self.mean
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self.matrix.astype(np.float64)).astype(np.float32)

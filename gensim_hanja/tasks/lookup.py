@@ -12,6 +12,7 @@ from scipy import sparse
 from gensim_hanja._core.ragged import Ragged
 from gensim_hanja._core.rows import Floats
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.subwords.compose import shares_of
 
 
 def checked_vectors(wv: Any) -> KeyedVectors:
@@ -42,12 +43,20 @@ def row_shares(wv: KeyedVectors, words: Sequence[str]) -> sparse.csr_array:
     owners = np.concatenate([np.flatnonzero(is_known), owners[is_stored]])
     columns = np.concatenate([indices[is_known], len(wv) + rows.values[is_stored]])
     shares = np.concatenate([own_shares[is_known], ngram_shares[is_stored]])
-    width = len(wv) + len(getattr(wv, "vectors_ngrams", ()))
+    width = len(wv) + _ngram_count(wv)
     return sparse.csr_array((shares, (owners, columns)), (len(words), width))
 
 
 def checksum(wv: KeyedVectors | None) -> int:
-    return 0 if wv is None else zlib.crc32(np.ascontiguousarray(wv.vectors).data)
+    if wv is None:
+        return 0
+    vectors = wv.store.vectors if isinstance(wv, HanjaKeyedVectors) else wv.vectors
+    return zlib.crc32(np.ascontiguousarray(getattr(vectors, "codes", vectors)).data)
+
+
+def _ngram_count(wv: KeyedVectors) -> int:
+    is_ours = isinstance(wv, HanjaKeyedVectors)
+    return len(wv.store.ngrams if is_ours else getattr(wv, "vectors_ngrams", ()))
 
 
 def _ngram_rows(
@@ -56,8 +65,8 @@ def _ngram_rows(
     """The rows of the words' n-grams (-1 for none), their shares, and those of the own rows."""
     if isinstance(wv, HanjaKeyedVectors):
         ngrams = wv.extractor.ngrams(map(wv.spelling_of, words))
-        rows = Ragged(wv.table.rows_of(ngrams.keys), ngrams.starts)
-        return rows, *wv.table.shares(ngrams.keys, rows.starts, is_known)
+        rows = Ragged(wv.store.table.rows_of(ngrams.keys), ngrams.starts)
+        return rows, *shares_of(wv.store.table, ngrams, is_known)
     has_ngrams = isinstance(wv, FastTextKeyedVectors) and wv.bucket
     hashes: list[list[int]] = [
         ft_ngram_hashes(word, wv.min_n, wv.max_n, wv.bucket) if has_ngrams else [] for word in words

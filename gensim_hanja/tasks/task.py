@@ -1,7 +1,6 @@
 """What the two neural tasks share: settings, the held-out split, training and files."""
 
 import hashlib
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,19 +14,18 @@ from sklearn.utils.validation import check_is_fitted
 from torch import Tensor, nn
 
 from gensim_hanja import tokenizers
-from gensim_hanja._core.files import FilePath, check_writable, open_binary
-from gensim_hanja.formats import container, persistence
+from gensim_hanja._core.files import FilePath
+from gensim_hanja.formats import container
+from gensim_hanja.formats.checkpoint import Checkpoint
 from gensim_hanja.neural.batching import batches_by_length
 from gensim_hanja.neural.devices import choose_device, seeded
 from gensim_hanja.neural.optimization import RowAdagrad, adam, linear_decay
 from gensim_hanja.neural.training import Epoch, Trainer
-from gensim_hanja.neural.weights import load_weights
+from gensim_hanja.neural.weights import as_arrays, as_tensors
 from gensim_hanja.tasks import lookup
 from gensim_hanja.tasks.inputs import WordInput
 from gensim_hanja.tasks.settings import Settings
 from gensim_hanja.tasks.sharing import VectorEstimator
-
-FORMAT_VERSION = 1
 
 LEAST_DEV = 200  # Fewer examples would choose an epoch by chance.
 _PATIENCE = 4
@@ -85,42 +83,27 @@ class NeuralTask(VectorEstimator, ABC):
         check_is_fitted(self)
         network, parameters = self.network_, self.get_params(deep=False)
         saved = {
-            "kind": self.KIND,
-            "format_version": FORMAT_VERSION,
             "parameters": {k: v for k, v in parameters.items() if k not in _NOT_SAVED}
             | {"wv": self._vectors()},
             "network": next(k for k, kind in self.NETWORKS.items() if isinstance(network, kind)),
             "settings": asdict(network.settings),
             "parts": network.parts,
-            "weights": {name: value.cpu().numpy() for name, value in network.state_dict().items()},
+            "weights": as_arrays(network.state_dict()),
             "history": [tuple(epoch) for epoch in self.history_],
             "fitted": self._fitted_state(),
         }
-        container.write(saved, path)
+        container.write(path, self.KIND, saved)
 
     @classmethod
     def load(cls, path: FilePath, device: str | None = None) -> Self:
         """Open a saved file, running no code from it."""
-        name, chosen_device = os.fspath(path), choose_device(device)
-        with open_binary(path) as stream:
-            if stream.read(10).endswith(b'{"'):  # safetensors, whose reader names what it holds.
-                load_weights(path, cls.KIND, FORMAT_VERSION)
-        saved = persistence.load(path, None, kinds=(object,))
-        kind = saved.get("kind") if isinstance(saved, dict) else type(saved).__name__
-        if kind != cls.KIND:
-            advice = f"; open it with {kind}.load" if kind else ""
-            raise ValueError(f"{name} holds no {cls.KIND}{advice}")
-        if saved["format_version"] > FORMAT_VERSION:
-            raise ValueError(
-                f"{name} has format {saved['format_version']}, and this gensim-hanja reads up to "
-                f"{FORMAT_VERSION}. Upgrade gensim-hanja."
-            )
+        chosen_device, saved = choose_device(device), container.read(path, cls.KIND)
         task = cls(**saved["parameters"], device=device)
         with seeded(0):
             network = cls.NETWORKS[saved["network"]](
                 Settings(**saved["settings"]), **saved["parts"]
             )
-        network.load_state_dict({k: torch.from_numpy(v) for k, v in saved["weights"].items()})
+        network.load_state_dict(as_tensors(saved["weights"]))
         task.network_ = network.to(chosen_device).eval()
         task.history_ = [Epoch(*epoch) for epoch in saved["history"]]
         task._restore(saved["fitted"])
@@ -148,7 +131,7 @@ class NeuralTask(VectorEstimator, ABC):
         self._vectors()
         choose_device(self.device)
         if self.checkpoint is not None:
-            check_writable(self.checkpoint)
+            Checkpoint.check_place(self.checkpoint)
         given = {field.name: getattr(self, field.name, None) for field in fields(Settings)}
         given = {name: value for name, value in given.items() if value is not None}
         return self.PRESETS[self.preset].adapted(n_examples, given)

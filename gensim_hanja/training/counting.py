@@ -2,7 +2,9 @@
 
 import logging
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from gensim.utils import keep_vocab_item
@@ -31,6 +33,20 @@ class TokenCounter:
     def __len__(self) -> int:
         return len(self._index)
 
+    def add_all(self, batches: Iterable[Batch]) -> None:
+        with ThreadPoolExecutor(1) as pool:  # Count one batch while the next is read.
+            counting = None
+            for batch in batches:
+                if counting:
+                    counting.result()
+                counting = pool.submit(self.add, batch)
+        if counting:
+            counting.result()
+        logger.info(
+            "collected %i word types from %i raw words and %i sentences",
+            len(self), self.words, self.sentences,
+        )  # fmt: skip
+
     def add(self, batch: Batch) -> None:
         positions = np.flatnonzero(batch.hashes != SENTENCE_END_HASH)
         hashes = batch.hashes[positions]
@@ -52,7 +68,10 @@ class TokenCounter:
         found = self._index.find(hash_tokens(others)).tolist()
         spellings = dict(zip(found, others, strict=True)) | self._spellings
         ids = sorted(spellings.keys() - {-1})
-        return dict(zip(map(spellings.__getitem__, ids), self._counts[ids].tolist(), strict=True))
+        counts: defaultdict[str, int] = defaultdict(int)
+        for token_id, count in zip(ids, self._counts[ids].tolist(), strict=True):
+            counts[spellings[token_id]] += count  # Glosses with different notes are spelt alike.
+        return counts
 
     def _prune(self, max_types: int) -> None:
         """Forget the rarest tokens, as gensim does for `max_vocab_size`."""

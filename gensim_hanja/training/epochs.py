@@ -12,8 +12,6 @@ import numpy as np
 from gensim_hanja.fasttext_inner_hanja import Worker
 from gensim_hanja.training.jobs import SENTENCE_END, Job
 
-DIVERGED = "training diverged, and the weights are lost. Start again with a lower alpha."
-
 
 @dataclass
 class Tally:
@@ -54,7 +52,10 @@ def run_epoch(
     queue_factor: int,
     on_progress: Callable[[Tally], None],
 ) -> Tally:
-    """Train on all jobs. Any exception, Ctrl-C included, stops the threads and is raised here."""
+    """Train on all jobs, or until the loss is NaN.
+
+    Any exception, Ctrl-C included, stops the threads and is raised here.
+    """
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
@@ -69,11 +70,10 @@ def run_epoch(
     def collect() -> None:
         future, done.sentences, done.words = pending.popleft()
         trained_words, loss = future.result()
-        if math.isnan(loss):
-            raise FloatingPointError(DIVERGED)
         done.trained_words += trained_words
         done.loss += loss
-        on_progress(done)
+        if not math.isnan(loss):
+            on_progress(done)
 
     read, done = Tally(), Tally()
     pending: deque[tuple[Future[tuple[int, float]], int, int]] = deque()
@@ -88,7 +88,9 @@ def run_epoch(
             pending.append((future, read.sentences, read.words))
             if len(pending) > len(workers) * (max(queue_factor, 1) + 1):
                 collect()
-        while pending:
+            if math.isnan(done.loss):
+                break
+        while pending and not math.isnan(done.loss):
             collect()
     finally:
         for worker in workers:

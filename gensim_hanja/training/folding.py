@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gensim_hanja.keyedvectors import HanjaKeyedVectors
 from gensim_hanja.subwords.features import nfc, plain_form
 from gensim_hanja.text.tokens import MAX_TOKEN_LENGTH
+from gensim_hanja.vectors.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -19,8 +19,8 @@ class Folded:
     """For a plain key that the corpus mostly glosses, its usual glossed spelling."""
 
 
-def fold_spellings(raw: Mapping[str, int], wv: HanjaKeyedVectors, min_count: int) -> Folded:
-    """Add up token counts by key. `wv` holds the keys that exist already."""
+def fold_spellings(raw: Mapping[str, int], known: Vocabulary, min_count: int) -> Folded:
+    """Add up token counts by key. `known` holds the keys that exist already."""
     folded = Folded()
     counts = folded.counts
     glossed: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -32,7 +32,7 @@ def fold_spellings(raw: Mapping[str, int], wv: HanjaKeyedVectors, min_count: int
             too_long += count
             continue
         spelling = key = token
-        if token not in wv.key_to_index:
+        if token not in known.index:
             spelling = nfc(token)
             key = plain_form(spelling)
         counts[key] = counts.get(key, 0) + count
@@ -41,19 +41,19 @@ def fold_spellings(raw: Mapping[str, int], wv: HanjaKeyedVectors, min_count: int
     if too_long:
         logger.warning("skipped %i tokens of over %i characters", too_long, MAX_TOKEN_LENGTH)
     for plain, spellings in glossed.items():
-        if counts[plain] >= min_count or wv.has_index_for(plain):
-            _settle_readings(plain, spellings, folded, wv, min_count)
+        if counts[plain] >= min_count or known.find(plain) >= 0:
+            _settle_readings(plain, spellings, folded, known, min_count)
     return folded
 
 
 def _settle_readings(
-    plain: str, spellings: dict[str, int], folded: Folded, wv: HanjaKeyedVectors, min_count: int
+    plain: str, spellings: dict[str, int], folded: Folded, known: Vocabulary, min_count: int
 ) -> None:
-    senses = wv.senses(plain)
-    names = {wv.extractor.reading(key): key for key in senses}
+    senses = known.senses.get(plain, [])
+    names = {known.extractor.reading(key): key for key in senses}
     readings: Counter[str] = Counter()  # Each under its key, or its most frequent spelling.
     for spelling, count in Counter(spellings).most_common():
-        reading = wv.extractor.reading(spelling) if senses or len(spellings) > 1 else ""
+        reading = known.extractor.reading(spelling) if senses or len(spellings) > 1 else ""
         readings[names.setdefault(reading, spelling)] += count
     apart = {name for name, count in readings.items() if count >= min_count}.union(senses)
     if len(apart) > 1:

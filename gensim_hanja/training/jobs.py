@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gensim_hanja._core.keyindex import KeyIndex
-from gensim_hanja.keyedvectors import HanjaKeyedVectors
 from gensim_hanja.text.batches import Batch
 from gensim_hanja.text.tokens import MAX_TOKEN_LENGTH, SENTENCE_END_HASH, hash_tokens
+from gensim_hanja.vectors.vocabulary import Vocabulary
 
 Job = NDArray[np.int32]
 UNKNOWN, SENTENCE_END = -1, -2
@@ -17,15 +17,14 @@ UNKNOWN, SENTENCE_END = -1, -2
 class WordIndexer:
     """Finds each token's word index by its hash, and remembers how irregular tokens resolve."""
 
-    def __init__(self, wv: HanjaKeyedVectors) -> None:
-        self._wv = wv
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.size = vocabulary, len(vocabulary)
         self._tokens = KeyIndex()
         self._words = np.array([UNKNOWN], np.int32)  # The last entry answers for -1.
         self._learn(np.array([SENTENCE_END_HASH], np.uint64), [SENTENCE_END])
-        words = [key for key in wv.key_to_index if isinstance(key, str)]
-        indices = [index for key, index in wv.key_to_index.items() if isinstance(key, str)]
-        self._learn(hash_tokens(words), indices)
-        self._learn(hash_tokens(wv.homographs()), list(map(wv.get_index, wv.homographs())))
+        indices = vocabulary.index | vocabulary.plain_spellings()
+        words = [key for key in indices if isinstance(key, str)]
+        self._learn(hash_tokens(words), [indices[word] for word in words])
 
     def __call__(self, batch: Batch) -> Job:
         ids = self._tokens.find(batch.hashes)
@@ -37,7 +36,7 @@ class WordIndexer:
         return self._words[ids]
 
     def _resolve(self, token: str) -> int:
-        return self._wv.training_index(token) if len(token) <= MAX_TOKEN_LENGTH else UNKNOWN
+        return self.vocabulary.training_index(token) if len(token) <= MAX_TOKEN_LENGTH else UNKNOWN
 
     def _learn(self, hashes: NDArray[np.uint64], words: list[int]) -> None:
         ids = self._tokens.add(hashes)

@@ -19,6 +19,16 @@ def as_thresholds(chances: NDArray[np.float64]) -> NDArray[np.uint32]:
     return (chances * _CERTAIN).astype(np.uint32)
 
 
+def negative_weights(counts: NDArray[np.int64], exponent: float) -> NDArray[np.float64]:
+    logs = np.log(counts) * exponent
+    return np.exp(logs - logs.max())
+
+
+def cumulative_table(counts: NDArray[np.int64], exponent: float, domain: int) -> NDArray[np.uint32]:
+    totals = np.cumsum(negative_weights(counts, exponent))
+    return np.round(totals / totals[-1] * domain).astype(np.uint32)
+
+
 def alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]:
     """Walker's table for drawing i in proportion to `weights[i]`: rows of (threshold, alias).
 

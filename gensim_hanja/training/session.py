@@ -1,119 +1,119 @@
-"""One call of `train`: its epochs, callbacks and progress reports."""
+"""One call of `train`: the passes over its corpus, and their progress reports."""
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import partial
 from itertools import count
-from typing import Any
-
-from gensim.models import FastText
+from typing import NamedTuple
 
 from gensim_hanja.text.replay import Replay
+from gensim_hanja.training.divergence import check_rows
 from gensim_hanja.training.epochs import Schedule, Tally, run_epoch
 from gensim_hanja.training.jobs import Job, WordIndexer, cut_jobs
 from gensim_hanja.training.plan import make_workers
-from gensim_hanja.training.postprocessing import restore_rows
+from gensim_hanja.training.settings import Settings
 from gensim_hanja.training.source import EXPECTED_SHAPE, Source
+from gensim_hanja.vectors.store import RowStore
+from gensim_hanja.vectors.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
 # Large jobs seldom need the GIL; small ones keep all threads busy on a small corpus.
 _SMALLEST_JOB, _LARGEST_JOB, _JOBS_PER_WORKER = 10_000, 100_000, 8
+_USUAL_SENTENCE_LENGTH = 10
+
+
+class Epoch(NamedTuple):
+    loss: float
+    alpha: float
+    """The learning rate at its end."""
 
 
 class Session:
-    """Trains `model` on `source`.
-
-    Besides gensim's hooks, a callback may have `on_progress(model, words, share)`. It gets the
-    raw words read by this call so far, and the share of the call that is done.
-    """
+    """Reads `source` for each epoch, and counts what was trained."""
 
     def __init__(
         self,
-        model: FastText,
         source: Source,
+        epochs: int,
         total_words: int | None,
         total_sentences: int | None,
-        callbacks: Sequence[Any],
+        sentence_length: float,
         queue_factor: int,
         report_delay: float,
     ) -> None:
-        self.model, self.source, self.callbacks = model, source, callbacks or ()
+        self.source, self.epochs = source, epochs
         self.total_words, self.total_sentences = total_words, total_sentences
         self.queue_factor, self.report_delay = queue_factor, report_delay
         self.words = self.trained_words = 0
-        self._indexer, self._vocabulary_size = WordIndexer(model.wv), len(model.wv)
-        self._replay = Replay(self._index) if source.is_files and model.epochs > 1 else None
-        self._epoch_words = total_words or self._estimated_words()
+        estimate = (total_sentences or 0) * (sentence_length or _USUAL_SENTENCE_LENGTH)
+        self._epoch_words = total_words or round(estimate)
+        self._indexer: WordIndexer | None = None
+        self._replay: Replay[Job] | None = None
         self._started = self._reported = time.monotonic()
 
     @property
     def seconds(self) -> float:
         return max(time.monotonic() - self._started, 1e-9)
 
-    def notify(self, event: str, *details: object) -> None:
-        for callback in self.callbacks:
-            if hook := getattr(callback, event, None):
-                hook(self.model, *details)
-
-    def train_epoch(self, epoch: int, epochs: int) -> None:
-        model = self.model
-        # Read afresh, as a callback may have changed them.
+    def train_epoch(
+        self,
+        store: RowStore,
+        settings: Settings,
+        epoch: int,
+        seed: int,
+        on_progress: Callable[[int, float], None],
+    ) -> Epoch:
+        """`on_progress` gets the raw words that the call has read, and the share that is done."""
         schedule = Schedule(
-            model.alpha, model.min_alpha, epochs, self.total_words, self.total_sentences
+            settings.alpha, settings.min_alpha, self.epochs, self.total_words, self.total_sentences
         )
-        restore_rows(model)
-        workers = make_workers(model, self._epoch_words)
-        size = min(
-            max(self._epoch_words // (_JOBS_PER_WORKER * len(workers)), _SMALLEST_JOB), _LARGEST_JOB
-        )
-        seeds = count(int(model.random.randint(2**31)) << 32)
+        workers = make_workers(store, settings, self._epoch_words)
+        size = self._epoch_words // (_JOBS_PER_WORKER * len(workers))
+
+        def report(tally: Tally) -> None:
+            store.recompose()
+            share, words = schedule.share_done(tally), self.words + tally.words
+            on_progress(words, (epoch + share) / self.epochs)
+            self._log_progress(epoch, share, words)
+
         try:
             tally = run_epoch(
                 workers,
-                cut_jobs(self._runs(), size),
+                cut_jobs(self._runs(store.vocabulary), min(max(size, _SMALLEST_JOB), _LARGEST_JOB)),
                 partial(schedule.alpha, epoch),
-                seeds,
+                count(seed << 32),
                 self.queue_factor,
-                partial(self._report, schedule, epoch),
+                report,
             )
         finally:
-            model.wv.forget_vectors()  # Another thread may have read them meanwhile.
+            store.recompose()
+        check_rows(store, settings, tally.loss)
         self._check_totals(tally, epoch)
         self.words += tally.words
         self.trained_words += tally.trained_words
-        model.running_training_loss += tally.loss
-        model.min_alpha_yet_reached = schedule.alpha(epoch, tally)
         logger.info(
             "EPOCH %i: trained on %i raw words (%i effective), %.0f raw words/s",
             epoch, tally.words, tally.trained_words, self.words / self.seconds,
         )  # fmt: skip
+        return Epoch(tally.loss, schedule.alpha(epoch, tally))
 
-    def _runs(self) -> Iterable[Job]:
-        if len(self.model.wv) != self._vocabulary_size:  # A callback added words.
-            self._indexer, self._vocabulary_size = WordIndexer(self.model.wv), len(self.model.wv)
-            self._replay = None
-        return self._replay or self._index()
+    def _runs(self, vocabulary: Vocabulary) -> Iterable[Job]:
+        old = self._indexer
+        if old is None or old.vocabulary is not vocabulary or old.size != len(vocabulary):
+            self._indexer = indexer = WordIndexer(vocabulary)
+            runs = partial(_indexed, self.source, indexer)
+            self._replay = Replay(runs) if self.source.is_files and self.epochs > 1 else None
+        assert self._indexer is not None
+        return self._replay or _indexed(self.source, self._indexer)
 
-    def _index(self) -> Iterator[Job]:
-        return map(self._indexer, self.source.batches())
-
-    def _estimated_words(self) -> int:
-        model = self.model
-        per_sentence = (model.corpus_total_words or 0) / (model.corpus_count or float("inf"))
-        return round((self.total_sentences or 0) * (per_sentence or 10))
-
-    def _report(self, schedule: Schedule, epoch: int, tally: Tally) -> None:
-        share, words = schedule.share_done(tally), self.words + tally.words
-        self.notify("on_progress", words, (epoch + share) / schedule.epochs)
+    def _log_progress(self, epoch: int, share: float, words: int) -> None:
         if time.monotonic() - self._reported >= self.report_delay:
             self._reported = time.monotonic()
+            speed = words / self.seconds
             logger.info(
-                "EPOCH %i - PROGRESS: at %.2f%%, %.0f raw words/s",
-                epoch,
-                100 * share,
-                words / self.seconds,
+                "EPOCH %i - PROGRESS: at %.2f%%, %.0f raw words/s", epoch, 100 * share, speed
             )
 
     def _check_totals(self, tally: Tally, epoch: int) -> None:
@@ -127,3 +127,7 @@ class Session:
         if found != expected:
             unit = "words" if self.total_words else "examples"
             logger.warning("EPOCH %i: expected %s %s, but read %i", epoch, expected, unit, found)
+
+
+def _indexed(source: Source, indexer: WordIndexer) -> Iterator[Job]:
+    return map(indexer, source.batches())

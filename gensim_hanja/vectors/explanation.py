@@ -1,16 +1,16 @@
 """How much each level and n-gram adds to a word, or to its similarity with another."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from gensim_hanja._core.rows import unit_rows
+from gensim_hanja.subwords.compose import shares_of
 from gensim_hanja.subwords.features import Subwords
 from gensim_hanja.subwords.table import levels_of
-
-if TYPE_CHECKING:
-    from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.vectors import lookup
+from gensim_hanja.vectors.store import RowStore
 
 
 class Contribution(NamedTuple):
@@ -22,18 +22,18 @@ class Contribution(NamedTuple):
     """Whether training saw it. If not, it adds nothing."""
 
 
-def explain(wv: "HanjaKeyedVectors", word: str, other: str | None = None) -> list[Contribution]:
+def explain(store: RowStore, word: str, other: str | None = None) -> list[Contribution]:
     """Split the cosine of `word` with `other`, or with itself, among the parts of `word`."""
-    vector = wv[word]
-    direction = unit_rows(wv[word if other is None else other]) / (np.linalg.norm(vector) or 1)
-    is_known, spelling = wv.has_index_for(word), wv.spelling_of(word)
-    ngrams = wv.extractor.ngrams([spelling], spell=True)
-    rows, levels = wv.table.rows_of(ngrams.keys), levels_of(ngrams.keys)
+    vector, target = lookup.vectors_of(store, [word, word if other is None else other])
+    direction = unit_rows(target) / (np.linalg.norm(vector) or 1)
+    is_known, spelling = lookup.resolve(store, word)[0] >= 0, lookup.spelling_of(store, word)
+    ngrams = store.extractor.ngrams([spelling], spell=True)
+    rows, levels = store.table.rows_of(ngrams.keys), levels_of(ngrams.keys)
     seen = rows >= 0
-    parts = np.array(wv.vectors_ngrams[rows[seen]], np.float32)
-    if wv.transform:
-        wv.transform.apply(parts)
-    weights, _ = wv.table.shares(ngrams.keys, ngrams.starts, is_known)
+    parts = np.array(store.ngrams[rows[seen]], np.float32)
+    if store.transform:
+        store.transform.apply(parts)
+    weights, _ = shares_of(store.table, ngrams, is_known)
     shares = np.zeros(len(rows))
     shares[seen] = parts @ direction * weights[seen]
 

@@ -7,9 +7,9 @@ the vocabulary words that contain it, plus a fixed random direction that marks a
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
+from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -21,9 +21,6 @@ from gensim_hanja.subwords.features import HANJA, Extractor, nfc
 from gensim_hanja.subwords.ngrams import HASH_SPACE
 from gensim_hanja.subwords.table import levels_of
 from gensim_hanja.subwords.transform import Transform
-
-if TYPE_CHECKING:
-    from gensim_hanja.vectors.weights import SubwordWeights
 
 _BATCH_SENTENCES = 2000
 _PREPARED_FROM = 8  # Words that have an n-gram; a rarer one is quick to work out at each use.
@@ -40,7 +37,7 @@ _HANJA_WEIGHT = 1.5
 class SentenceEncoder:
     """Built from the vocabulary, its counts and its vectors alone, whatever the model's n-grams."""
 
-    def __init__(self, wv: "SubwordWeights") -> None:
+    def __init__(self, wv: KeyedVectors) -> None:
         reader = wv.extractor.reader
         self._extractor = Extractor((1, 3), (0, 0), (1, 1 if reader else 0), HASH_SPACE, reader)
         self._extractor.glosses = wv.extractor.glosses

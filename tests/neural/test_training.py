@@ -10,7 +10,6 @@ from gensim_hanja.neural.devices import seeded
 from gensim_hanja.neural.lstm import BiLSTM
 from gensim_hanja.neural.optimization import RowAdagrad, adam, clip_gradients, linear_decay
 from gensim_hanja.neural.training import Trainer
-from gensim_hanja.neural.weights import load_weights, save_weights
 
 
 def new_trainer(**changes):
@@ -61,7 +60,7 @@ def test_a_foreign_checkpoint_is_refused_and_left_alone(tmp_path):
         new_trainer(checkpoint=path, fingerprint="two").run()
     for content in (path.read_bytes()[:500], b"", b"my notes"):
         path.write_bytes(content)
-        with pytest.raises(ValueError, match="truncated or not"):
+        with pytest.raises(ValueError, match="damaged"):
             new_trainer(checkpoint=path).run()
         assert path.read_bytes() == content
 
@@ -105,17 +104,6 @@ def test_bilstm_equals_torchs_on_packed_sequences():
     packed = theirs(nn.utils.rnn.pack_padded_sequence(inputs, lengths))[0]
     found = nn.utils.rnn.pack_padded_sequence(ours(inputs, lengths), lengths)
     torch.testing.assert_close(found.data, packed.data)
-
-
-def test_weight_files_name_their_loader_and_format(tmp_path):
-    path = tmp_path / "weights.gz"
-    save_weights(path, "Tagger", 2, {"a": torch.arange(3)}, labels=["가"])
-    tensors, description = load_weights(path, "Tagger", 2)
-    assert (tensors["a"].tolist(), description) == ([0, 1, 2], {"labels": ["가"]})
-    with pytest.raises(ValueError, match=r"Tagger\.load"):
-        load_weights(path, "Segmenter", 2)
-    with pytest.raises(ValueError, match="format 2"):
-        load_weights(path, "Tagger", 1)
 
 
 def test_row_adagrad_follows_its_formula():

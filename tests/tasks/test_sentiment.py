@@ -14,7 +14,6 @@ from tasks.toy_tasks import AWKWARD, TINY, reviews
 from gensim_hanja import HanjaKeyedVectors
 from gensim_hanja.formats import container
 from gensim_hanja.neural.training import Trainer
-from gensim_hanja.neural.weights import save_weights
 from gensim_hanja.tasks import HeadlineGenerator, SentimentClassifier
 from gensim_hanja.tasks.sentiment import linear
 from gensim_hanja.tasks.sentiment.classifier import _best_blend
@@ -99,13 +98,10 @@ def test_other_files_are_named(classifiers, wv, tmp_path):
     for other in (HeadlineGenerator, HanjaKeyedVectors):
         with pytest.raises(ValueError, match=r"open it with SentimentClassifier\.load"):
             other.load(path)
-    container.write(container.read(path, None) | {"format_version": 2}, path)
-    with pytest.raises(ValueError, match="has format 2"):
-        SentimentClassifier.load(path)
     path.write_bytes(path.read_bytes()[:-100])
     with pytest.raises(ValueError, match="truncated"):
         SentimentClassifier.load(path)
-    save_weights(path, "Segmenter", 1, {})
+    container.write(path, "Segmenter", {})
     with pytest.raises(ValueError, match=r"open it with Segmenter\.load"):
         SentimentClassifier.load(path)
     wv.save(path)

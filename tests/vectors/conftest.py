@@ -17,5 +17,5 @@ def trained_once():
 
 @pytest.fixture(params=[False, True], ids=["raw", "postprocessed"])
 def model(request, trained_once):
-    assert (trained_once[request.param].wv.transform is not None) == request.param
+    assert (trained_once[request.param].wv.store.transform is not None) == request.param
     return copy.deepcopy(trained_once[request.param])

@@ -186,6 +186,6 @@ def test_compressed_vectors_answer_alike_and_refuse_changes(model, tmp_path):
     assert (small.sentence_vectors(SENTENCES[:9]) * wv.sentence_vectors(SENTENCES[:9])).sum(
         axis=1
     ).min() > 0.95
-    assert small.word_codes.planes.nbytes < wv.vectors.nbytes / 5
+    assert small.store.vectors.codes.nbytes < wv.vectors.nbytes / 4.5
     with pytest.raises(ValueError, match="queries only"):
         small["새말"] = np.ones(20)

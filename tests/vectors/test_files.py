@@ -17,7 +17,7 @@ from gensim.test.utils import datapath
 from gensim.utils import SaveLoad
 
 from gensim_hanja import HanjaFastText, HanjaKeyedVectors
-from gensim_hanja.formats import container
+from gensim_hanja.formats import header
 
 DATA = Path(__file__).parent.parent / "data"
 WORDS = ["학교", "경제의", "학교형", "經濟", "zzz"]
@@ -88,7 +88,7 @@ def test_a_model_of_format_version_1_opens():
 
 def test_a_newer_format_asks_for_an_upgrade(model, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(container, "FORMAT_VERSION", 99)
+        patch.setattr(header, "FORMAT_VERSION", 99)
         model.save(tmp_path / "m")
     with pytest.raises(ValueError, match=r"format version 99.*Upgrade"):
         HanjaFastText.load(tmp_path / "m")
@@ -148,11 +148,8 @@ def test_whatever_save_accepts_load_opens(tmp_path):
     model.save(tmp_path / "m")
     loaded = HanjaFastText.load(tmp_path / "m")
     assert type(loaded) is Subclass
-    assert (loaded.notes["alpha"], loaded.notes["names"][0], loaded.notes["self"]) == (
-        0.5,
-        "가",
-        loaded,
-    )
+    assert (loaded.notes["alpha"], loaded.notes["names"][0]) == (0.5, "가")
+    assert_same_vectors(loaded.notes["self"].wv, model.wv)
     assert loaded.wv.get_vecattr("학교", "kind") == "noun"
     np.testing.assert_array_equal(loaded.score(SENTENCES[:3]), model.score(SENTENCES[:3]))
 

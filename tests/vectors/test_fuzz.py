@@ -95,7 +95,7 @@ def test_training_and_lookup(seed, monkeypatch):
     assert np.isfinite(model.wv[queries]).all()
     assert np.isfinite(model.wv.sentence_vectors([queries, []])).all()
 
-    worker = plan.make_workers(model, 10**4, pick(*AVAILABLE_ISAS))[0]
+    worker = plan.make_workers(model.wv.store, model._settings, 10**4, pick(*AVAILABLE_ISAS))[0]
     tokens = generator.integers(-4, len(model.wv) + 3, pick(0, 1, 500)).astype(np.int32)
     assert (
         worker.train(tokens, 0.002, 0, seed)[0] <= ((tokens >= 0) & (tokens < len(model.wv))).sum()

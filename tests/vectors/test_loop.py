@@ -46,7 +46,7 @@ def assert_agrees(model, isa=None, periods=None, shares=None, reuse=1):
     reference = Reference(model, periods, shares, reuse)
     sentences = [[wv.key_to_index[word] for word in sentence] for sentence in CORPUS]
     tokens = np.array([token for sentence in sentences for token in (*sentence, -1, -2)], np.int32)
-    worker = plan.make_workers(model, len(tokens), isa)[0]
+    worker = plan.make_workers(model.wv.store, model._settings, len(tokens), isa)[0]
     before = wv.vectors.copy()
     words, loss = worker.train(tokens, 0.05, 0.01, 7)
     worker.empty_cache()
@@ -71,7 +71,7 @@ def assert_agrees(model, isa=None, periods=None, shares=None, reuse=1):
 @pytest.mark.parametrize("isa", AVAILABLE_ISAS)
 def test_shared_rows_train_as_numpy_trains_unshared_ones(isa, mode, size):
     model = random_model(vector_size=size, **MODES[mode])
-    assert len(model.wv.vectors_ngrams) < len(model.wv.table.rows) / 2
+    assert len(model.wv.vectors_ngrams) < len(model.wv.store.table.rows) / 2
     assert_agrees(model, isa)
 
 

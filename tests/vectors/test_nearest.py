@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from gensim_hanja import HanjaKeyedVectors, nearest
+from gensim_hanja import HanjaKeyedVectors
+from gensim_hanja.vectors import nearest
 
 
 @pytest.fixture(params=[False, True], ids=["scanned", "coded"])

@@ -108,7 +108,7 @@ def test_chinese_vectors_land_in_the_rows_that_training_reads(size, form, tmp_pa
         ("교육", "敎育"),
     ]
     rows = [row_of(wv, *place) for place in places]
-    assert np.bincount(wv.table.rows)[rows].tolist() == [1] * 6
+    assert np.bincount(wv.store.table.rows)[rows].tolist() == [1] * 6
     expected = source.get_normed_vectors()[:6]
     expected -= expected.mean(axis=0)
     expected *= START_NORM / np.linalg.norm(expected, axis=1, keepdims=True)

@@ -115,8 +115,10 @@ def test_an_unknown_word_counts_only_the_ngrams_it_contains():
     }
     for word in ("학교형", "대학생들의", "금융시장뷁" * 9):
         named = [(level, text) for level, texts in enumerate(wv.subwords(word)) for text in texts]
-        total = sum(wv.table.weights[g[0]] * wv.vectors_ngrams[rows[g]] for g in named if g in rows)
-        expected = total / sum(wv.table.weights[level] for level, _ in named)
+        total = sum(
+            wv.store.table.weights[g[0]] * wv.vectors_ngrams[rows[g]] for g in named if g in rows
+        )
+        expected = total / sum(wv.store.table.weights[level] for level, _ in named)
         np.testing.assert_allclose(wv[word], expected, atol=1e-5)
 
 

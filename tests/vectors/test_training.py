@@ -13,7 +13,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 
 from gensim_hanja import HanjaFastText, HanjaKeyedVectors
 from gensim_hanja.text.corpus import split_prose
-from gensim_hanja.training import postprocessing
+from gensim_hanja.vectors import lookup
 
 NEW = [["학교장", "교육청", "학교", "경제학"], ["학교장", "투자자", "경제학"]] * 20
 
@@ -123,7 +123,7 @@ def test_postprocessing_does_not_change_what_training_goes_on_from():
         train_on(model, SENTENCES[:40])
     words = [*plain.wv.index_to_key, "학교형"]
     np.testing.assert_allclose(
-        postprocessing.input_vectors(processed, words), plain.wv[words], atol=2e-4
+        lookup.vectors_of(processed.wv.store, words, raw=True), plain.wv[words], atol=2e-4
     )
 
 

@@ -15,7 +15,7 @@ from sklearn.metrics import accuracy_score, f1_score
 
 from gensim_hanja._core.rows import Floats
 from gensim_hanja._core.threads import in_parts, processors
-from gensim_hanja.formats import container
+from gensim_hanja.formats import unpickling
 from gensim_hanja.neural.devices import (
     device_of,
     fast_precision,
@@ -163,7 +163,7 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
 
     def _fitted_state(self) -> dict[str, Any]:
         try:
-            container.checked_pickler(self.classes_)
+            unpickling.dumps(self.classes_)
         except TypeError:
             raise TypeError(
                 f"labels such as {self.classes_[0]!r:.50} cannot be saved, since load runs no "

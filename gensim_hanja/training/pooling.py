@@ -1,8 +1,7 @@
 """Pool what the forms of one word have learnt apart: 학교, 학교는, 학교에서 and the rest.
 
 Each form has only a part of the word's contexts. Its direction is modelled as its family's centre
-plus an offset for its particle or ending, and is pulled towards that. The pull leaves the centres
-where they are, so a negative pull undoes it exactly.
+plus an offset for its particle or ending, and is pulled towards that.
 """
 
 from collections.abc import Iterator
@@ -17,11 +16,12 @@ from gensim_hanja._core.rows import Floats, row_ranges, unit_rows
 from gensim_hanja.hanja.inflection import split_word
 from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.hanja.reader import WordReader
-from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.vectors.vocabulary import Vocabulary
 
 Numbers = NDArray[np.intp]
 
 _RIDGE = 3  # In forms: the offset of an inflection that few families have stays small.
+_MOST_INFLECTIONS = 1000  # The rarer ones share one offset.
 _LEAST_COSINE = 0.35  # With the rest of the family. Below it are look-alikes, as 주로 is to 주.
 
 
@@ -35,19 +35,15 @@ class Families:
     lengths: Floats
     offsets: Floats
     mean: Floats
-    strength: float
-    """The share of the way to its expected place that a word is pulled."""
 
     @classmethod
-    def of(
-        cls, wv: HanjaKeyedVectors, vectors: Floats, mean: Floats, strength: float
-    ) -> "Families":
-        families, inflections = _numbered_splits(wv)
+    def of(cls, vocabulary: Vocabulary, vectors: Floats, mean: Floats) -> "Families":
+        families, inflections = _numbered_splits(vocabulary, len(vectors))
         lengths = np.concatenate(
             [np.linalg.norm(vectors[part] - mean, axis=1) for part in row_ranges(vectors)]
         )
         offsets = np.zeros((inflections.max() + 1, len(mean)), np.float32)
-        everyone = cls(np.arange(len(wv)), families, inflections, lengths, offsets, mean, strength)
+        everyone = cls(np.arange(len(vectors)), families, inflections, lengths, offsets, mean)
         found = everyone._keeping(lengths > 0)
         found.offsets = found._fitted_offsets(vectors)
         sizes, alike = np.bincount(found.families)[found.families], np.empty(len(found.words), bool)
@@ -56,19 +52,12 @@ class Families:
             alike[part] = np.einsum("ij,ij->i", own, others) >= _LEAST_COSINE
         return found._keeping(alike)
 
-    def pulls(self, vectors: Floats, undo: bool) -> Iterator[tuple[Numbers, Floats]]:
-        """Words, and the change to each one's vector."""
-        strength = self.strength / (self.strength - 1) if undo else self.strength
+    def pull(self, vectors: Floats, strength: float) -> None:
+        """Move each word, in place, this share of the way to where its family suggests."""
         for part, own, expected in self._directions(vectors):
             expected -= own
             expected *= strength * self.lengths[part, None]
-            yield self.words[part], expected
-
-    def around(self, words: Numbers) -> tuple[Numbers, "Families"]:
-        """These words and their relatives in order, and their families over just those rows."""
-        near = self._keeping(np.isin(self.families, self.families[np.isin(self.words, words)]))
-        rows = np.union1d(words, near.words)
-        return rows, replace(near, words=np.searchsorted(rows, near.words))
+            vectors[self.words[part]] += expected
 
     def _keeping(self, chosen: NDArray[np.bool_]) -> "Families":
         chosen = chosen & (np.bincount(self.families, chosen)[self.families] > 1)
@@ -120,14 +109,17 @@ class Families:
         return sparse.csr_array((1 / sizes[self.families], places), (len(sizes), len(self.offsets)))
 
 
-def _numbered_splits(wv: HanjaKeyedVectors) -> tuple[Numbers, Numbers]:
-    reader, glosses = wv.extractor.reader or WordReader.default(), wv.extractor.glosses
+def _numbered_splits(vocabulary: Vocabulary, count: int) -> tuple[Numbers, Numbers]:
+    reader = vocabulary.extractor.reader or WordReader.default()
+    glosses = vocabulary.extractor.glosses
     stems: dict[Any, int] = {}
     inflections: dict[str, int] = {}
     numbers = []
-    for key in map(str, wv.index_to_key):
+    for key in map(str, vocabulary.keys[:count]):
         plain, hanja = parse_inline(glosses.get(key, key))  # Each sense has a family of its own.
-        stem, inflection = split_word(plain, reader, wv.key_to_index)
+        stem, inflection = split_word(plain, reader, vocabulary.index)
         numbers.append(stems.setdefault((stem, hanja) if hanja else stem, len(stems)))
         numbers.append(inflections.setdefault(inflection, len(inflections)))
-    return np.array(numbers[::2], np.intp), np.array(numbers[1::2], np.intp)
+    tails = np.array(numbers[1::2], np.intp)
+    ranks = np.argsort(np.argsort(-np.bincount(tails), kind="stable"))
+    return np.array(numbers[::2], np.intp), ranks.clip(max=_MOST_INFLECTIONS)[tails]

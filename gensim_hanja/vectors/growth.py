@@ -1,0 +1,47 @@
+"""The starting values of new words' rows."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from gensim_hanja._core.rows import new_rows, randomise
+from gensim_hanja.subwords.chinese import ChineseStart
+from gensim_hanja.subwords.features import HANJA
+from gensim_hanja.vectors.store import RowStore
+
+
+def start_rows(store: RowStore, seed: int | None, chinese: ChineseStart | None = None) -> None:
+    """Give random rows to a store that has keys and nothing else."""
+    seed, count = _definite(seed), len(store.vocabulary)
+    store.own = new_rows(count, store.size)
+    with ThreadPoolExecutor(1) as pool:  # Fresh memory is slow to touch.
+        randomising = pool.submit(randomise, store.own, seed)
+        store.cover(count, chinese.keys if chinese else None)
+    randomising.result()
+    randomise(store.ngrams, seed + 1)
+    if chinese:
+        rows = store.table.rows_of(chinese.keys)
+        store.ngrams[rows] = chinese.vectors / store.table.weights[HANJA]
+    store.follow_rows()
+
+
+def add_rows(store: RowStore, seed: int | None) -> None:
+    """Give rows to the keys that have no vector yet. No other vector changes."""
+    store.check_changeable()
+    vectors, count = store.vectors, len(store.vocabulary)
+    if not len(vectors) and not len(store.ngrams):
+        start_rows(store, seed)
+        return
+    store.add_own_rows(count)
+    store.cover(count)
+    if count > len(vectors):
+        new = slice(len(vectors), count)
+        randomise(store.own[new], _definite(seed) + len(vectors))
+        if store.transform:
+            store.own[new] += store.transform.mean
+        store.supply([], None, np.concatenate([vectors, store.transformed(store.composed(new))]))
+
+
+def _definite(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else int(seed)

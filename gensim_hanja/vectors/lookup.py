@@ -1,0 +1,161 @@
+"""From any spelling of a word, known or not, to its vector."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from gensim_hanja._core.rows import TINY, Floats, row_ranges, unit_rows
+from gensim_hanja._core.script import HANJA_RUN
+from gensim_hanja._core.threads import in_parts
+from gensim_hanja.subwords.compose import Composer
+from gensim_hanja.subwords.features import nfc
+from gensim_hanja.text import tokenizer_names
+from gensim_hanja.text.corpus import split_prose
+from gensim_hanja.vectors.store import RowStore
+
+type Key = str | int | np.integer
+KEY_TYPES = (str, int, np.integer)
+_LONGEST_FORM = 100
+
+
+def resolve(store: RowStore, word: Any) -> tuple[int, Any]:
+    """The index of the key that a word stands for, or -1 and the spelling to compose."""
+    index = store.vocabulary.find(word)
+    if index < 0 and store.tokenizer and isinstance(word, str):
+        word = store.derived(_word_normaliser)(word)
+        index = store.vocabulary.find(word)
+    return index, word
+
+
+def spelling_of(store: RowStore, word: str) -> str:
+    index, spelling = resolve(store, word)
+    return str(store.vocabulary.keys[index]) if index >= 0 else nfc(spelling)
+
+
+def vector_of(store: RowStore, word: Key, norm: bool) -> Floats:
+    index = store.vocabulary.index.get(word)
+    if index is None:
+        index, word = resolve(store, word)
+    if index < 0:
+        vector = store.derived(composer).vector(word)
+        return vector / max(np.linalg.norm(vector), TINY) if norm else vector
+    vector = store.vectors[index]
+    if norm:
+        vector = vector / store.derived(norms)[index]
+    vector.setflags(False)
+    return vector
+
+
+def vectors_of(store: RowStore, words: Iterable[Key], raw: bool = False) -> Floats:
+    """One row a word; if `raw`, as training sees it, without the post-processing."""
+    found = [resolve(store, word) for word in words]
+    indices = np.array([index for index, _ in found], np.int64)
+    is_known = indices >= 0
+    known = _input_vectors(store, indices[is_known]) if raw else store.vectors[indices[is_known]]
+    if is_known.all():
+        return np.asarray(known)
+    unknown = _composed(store, [spelling for index, spelling in found if index < 0], raw)
+    if not len(known):
+        return unknown
+    result = np.empty((len(found), store.size), np.float32)
+    result[is_known], result[~is_known] = known, unknown
+    return result
+
+
+def mean_vector(
+    store: RowStore, items: Any, weights: Any, pre_normalize: bool, ignore_missing: bool
+) -> Floats:
+    """The weighted mean of words and ready vectors. Only words are normalised."""
+    if not len(items):
+        raise ValueError("cannot compute mean with no input")
+    weights = np.ones(len(items)) if weights is None else np.asarray(weights)
+    if len(weights) != len(items):
+        raise ValueError(f"got {len(items)} keys, but {len(weights)} weights")
+    rows, words = np.zeros((len(items), store.size), np.float32), {}
+    weights = weights.astype(np.float32)
+    for at, item in enumerate(items):
+        if isinstance(item, np.ndarray):
+            rows[at] = item
+        elif store.extractor.bucket or resolve(store, item)[0] >= 0:
+            words[at] = item
+        elif ignore_missing:
+            weights[at] = 0
+        else:
+            raise KeyError(f"Key '{item}' not present in vocabulary")
+    if words:
+        found = vectors_of(store, words.values())
+        rows[list(words)] = unit_rows(found) if pre_normalize else found
+    return weights @ rows / (np.abs(weights).sum() or np.float32(1))
+
+
+def tokenize(store: RowStore, text: str) -> list[str]:
+    return store.derived(_tokenizer)(nfc(text)) if store.tokenizer else split_prose(text)
+
+
+def composer(store: RowStore) -> Composer:
+    return Composer(store.extractor, store.table, store.ngrams, store.transform)
+
+
+def norms(store: RowStore) -> Floats:
+    """A zero vector gets a tiny norm, so that its cosines are 0."""
+    vectors = store.vectors
+    squares = np.empty(len(vectors), np.float32)
+    for part in row_ranges(vectors):
+        rows = vectors[part]
+        squares[part] = np.einsum("ij,ij->i", rows, rows)
+    return np.maximum(np.sqrt(squares), TINY)
+
+
+def unpacked(store: RowStore) -> Floats:
+    """All of a compressed store's vectors, for those who ask for the matrix itself."""
+    return read_only(store.vectors[:])
+
+
+def unpacked_ngrams(store: RowStore) -> Floats:
+    return read_only(store.ngrams[:])
+
+
+def read_only(matrix: Floats) -> Floats:
+    matrix.flags.writeable = False
+    return matrix
+
+
+def _composed(store: RowStore, words: list[Any], raw: bool) -> Floats:
+    compose, vectors = store.derived(composer), np.empty((len(words), store.size), np.float32)
+    # One thread cuts n-grams, which needs the GIL, while the other adds up rows.
+    in_parts(lambda part: compose.compose_into(words[part], vectors[part], raw), len(words), 256, 2)
+    return vectors
+
+
+def _input_vectors(store: RowStore, indices: np.ndarray) -> Floats:
+    vectors = np.asarray(store.vectors[indices])
+    vectors = store.transform.undo(vectors) if store.transform else vectors
+    if not store.follows_rows:
+        trained = [i < len(store.own) and i not in store.supplied for i in indices.tolist()]
+        vectors[trained] = store.composed(indices[trained])
+    return vectors
+
+
+def _tokenizer(store: RowStore) -> Callable[[str], list[str]]:
+    return tokenizer_names.restore(store.tokenizer) or split_prose
+
+
+def _word_normaliser(store: RowStore) -> Callable[[str], str]:
+    """Where the keys are lemmas, a word's lemma. Kiwi's and KoNLPy's follow the same rule."""
+    settings = store.tokenizer["settings"]
+    if store.tokenizer["kind"] != "lemmas" and not settings.get("lemmas"):
+        return str.__str__
+    own = {"user_words": settings.get("user_words"), "unspaced": False}
+    lemmas_of: Any = tokenizer_names.restore({"kind": "lemmas", "settings": own})
+    reading = store.extractor.reading
+
+    def lemma_of(word: str) -> str:
+        lemmas = lemmas_of(word) if len(word) <= _LONGEST_FORM else ()
+        if len(lemmas) != 1:
+            return word
+        # 士氣 is not the key 사기, whose Hanja are 詐欺.
+        is_other_word = HANJA_RUN.search(word) and reading(nfc(word)) != reading(lemmas[0])
+        return word if is_other_word else lemmas[0]
+
+    return lemma_of
