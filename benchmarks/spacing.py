@@ -1,4 +1,4 @@
-"""Measure `restore_spacing` beside Kiwi's `space`: python benchmarks/spacing.py DATA."""
+"""`restore_spacing` beside Kiwi's `space`: python benchmarks/spacing.py DATA [--speed]."""
 
 import random
 import subprocess
@@ -13,6 +13,7 @@ from workspace import data_argument, seconds
 
 from gensim_hanja import restore_spacing
 from gensim_hanja.evaluation.segmentation import score_segmentation
+from gensim_hanja.text.columns import read_text_table
 from gensim_hanja.text.reading import read_lines
 
 TIMED_LINES = 1000
@@ -32,15 +33,27 @@ def without_spaces(lines: list[str], share: float = 1) -> list[str]:
     return ["".join(c for c in line if c != " " or draw() >= share) for line in lines]
 
 
-def accuracy(paths: list[Path], kiwi: Kiwi) -> None:
-    print("file\tspaces removed\tinput F1\trestore_spacing F1\tKiwi F1")
-    for path in paths:
-        gold = [line for line in read_lines(path) if line.strip()]
+def test_sets(data: Path) -> dict[str, list[str]]:
+    def column(name: str, column: str) -> list[str]:
+        return read_text_table(data / name, column).texts
+
+    return {
+        "KLUE": list(read_lines(data / "segmentation/ko_klue_space.test.txt")),
+        "chat": column("eval/faq.tsv", "question") + column("eval/faq.tsv", "query"),
+        "Kaist": list(read_lines(data / "segmentation/ko_kaist_space.test.txt")),
+        "KorSTS": column("eval/korsts_dev.tsv", "sentence1"),
+    }
+
+
+def accuracy(data: Path) -> None:
+    kiwi = Kiwi()
+    print("text\tspaces removed\tinput F1\trestore_spacing F1\tKiwi F1")
+    for name, gold in test_sets(data).items():
         for share in (1, 0.3, 0):
             lines = without_spaces(gold, share)
             outputs = (lines, restore_spacing(lines), list(kiwi.space(lines)))
             figures = (f"{f1(gold, output):.2f}" for output in outputs)
-            print(path.name, f"{share:.0%}", *figures, sep="\t", flush=True)
+            print(name, f"{share:.0%}", *figures, sep="\t", flush=True)
 
 
 def compare(title: str, n_characters: int, *calls: Callable[[], object]) -> None:
@@ -84,14 +97,12 @@ def report_speed(path: Path) -> None:
 
 @click.command()
 @data_argument
-def main(data: Path) -> None:
-    tests = [data / f"segmentation/ko_{name}_space.test.txt" for name in ("klue", "kaist")]
-    with tempfile.TemporaryDirectory() as folder:
-        # Translated captions, news and forum posts: a source that training never drew on.
-        rows = list(read_lines(data / "eval/korsts_dev.tsv"))[1:]
-        korsts = Path(folder, "korsts.txt")
-        korsts.write_text("\n".join(row.split("\t")[5] for row in rows), encoding="utf-8")
-        accuracy([*tests, korsts], Kiwi())
+@click.option("--speed", is_flag=True, help="Time the calls instead of scoring them.")
+def main(data: Path, speed: bool) -> None:
+    if speed:
+        report_speed(data / "segmentation/ko_klue_space.test.txt")
+    else:
+        accuracy(data)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from tqdm.auto import tqdm
 
 from gensim_hanja._core.files import FilePath
 from gensim_hanja.formats.checkpoint import Checkpoint
-from gensim_hanja.neural.devices import device_of, fast_precision, seeded
+from gensim_hanja.neural.devices import device_of, fast_precision, one_thread, seeded
 from gensim_hanja.neural.optimization import Schedule, clip_gradients
 from gensim_hanja.neural.weights import as_arrays, as_tensors
 
@@ -71,7 +71,7 @@ class Trainer[Batch]:
         while len(history) < self.epochs and not self._is_out_of_patience(history):
             loss = self._train_epoch(len(history))
             self.network.eval()
-            with torch.no_grad():
+            with torch.no_grad(), one_thread():
                 history.append(Epoch(loss, float(self.evaluate()) if self.evaluate else None))
             if self.evaluate and _epochs_since_best(history) == 0:
                 weights = self.network.state_dict()
@@ -90,7 +90,7 @@ class Trainer[Batch]:
         title = f"{self.name}, epoch {epoch + 1}/{self.epochs}"
         shown = tqdm(batches, title, leave=False, disable=None if self.progress else True)
         self.network.train()
-        with seeded(int(rng.integers(1 << 62))), shown:
+        with seeded(int(rng.integers(1 << 62)), device_of(self.network)), shown:
             losses = [self._step(batch, epoch + i / len(batches)) for i, batch in enumerate(shown)]
         return float(np.mean(losses))
 

@@ -14,7 +14,7 @@ import torch
 from gensim_hanja._core.files import FilePath
 from gensim_hanja.evaluation.segmentation import SegmentationScores, score_segmentation
 from gensim_hanja.formats import container
-from gensim_hanja.neural.devices import choose_device, device_of, seeded
+from gensim_hanja.neural.devices import choose_device, device_of, one_thread, seeded
 from gensim_hanja.neural.training import Epoch
 from gensim_hanja.neural.weights import as_arrays, as_tensors
 from gensim_hanja.segment._lattice import best_starts
@@ -210,5 +210,5 @@ class Segmenter:
         return results
 
     def _score_batch(self, texts: list[str]) -> np.ndarray:
-        with torch.inference_mode():
+        with torch.inference_mode(), one_thread():
             return self.network(self.encode(texts)).cpu().numpy()

@@ -18,7 +18,7 @@ from gensim_hanja._core.files import FilePath
 from gensim_hanja.formats import container
 from gensim_hanja.formats.checkpoint import Checkpoint
 from gensim_hanja.neural.batching import batches_by_length
-from gensim_hanja.neural.devices import choose_device, seeded
+from gensim_hanja.neural.devices import choose_device, one_thread, seeded
 from gensim_hanja.neural.optimization import RowAdagrad, adam, linear_decay
 from gensim_hanja.neural.training import Epoch, Trainer
 from gensim_hanja.neural.weights import as_arrays, as_tensors
@@ -173,7 +173,7 @@ class NeuralTask(VectorEstimator, ABC):
     @contextmanager
     def _using_network(self) -> Iterator[Any]:
         check_is_fitted(self)
-        with torch.no_grad():
+        with torch.no_grad(), one_thread():
             yield self.network_
 
 

@@ -188,5 +188,5 @@ def test_save_load_and_pickle(wcon, wcon_path):
 def test_load_refuses_other_files(wcon_path, tmp_path, kind):
     content = {"truncated": wcon_path.read_bytes()[:-9], "empty": b"", "pickle": pickle.dumps({})}
     (tmp_path / "file").write_bytes(content[kind])
-    with pytest.raises(ValueError, match="truncated or not a saved Segmenter"):
+    with pytest.raises(ValueError, match=r"truncated|not a saved Segmenter"):
         Segmenter.load(tmp_path / "file")

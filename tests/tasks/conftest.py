@@ -12,7 +12,7 @@ def every_kind():
     sentences = SENTENCES + [text.split() for text in reviews(200)[0] + releases(50)[0]]
     ours = HanjaFastText(sentences, **SMALL).wv
     postprocessed = HanjaFastText(make_sentences(12_000), **SMALL | {"epochs": 1}).wv
-    assert ours.transform is None and postprocessed.transform is not None
+    assert ours.store.transform is None and postprocessed.store.transform is not None
     return {
         "ours": ours,
         "postprocessed": postprocessed,

@@ -169,12 +169,12 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
                 f"labels such as {self.classes_[0]!r:.50} cannot be saved, since load runs no "
                 "code; use strings, numbers or tuples of them"
             ) from None
-        ngrams = self.ngrams_ and vars(self.ngrams_)
+        ngrams = self.ngrams_ and self.ngrams_.to_state()
         return {"classes": self.classes_, "ngrams": ngrams, "blend": self.blend_}
 
     def _restore(self, state: dict[str, Any]) -> None:
         self.classes_, self.blend_ = state["classes"], state["blend"]
-        self.ngrams_ = state["ngrams"] and NgramModel(**state["ngrams"])
+        self.ngrams_ = state["ngrams"] and NgramModel.from_state(state["ngrams"])
 
 
 def _checked_examples(

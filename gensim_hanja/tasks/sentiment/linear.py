@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +58,17 @@ class NgramModel:
         if n_labels == 2:
             weights, biases = np.hstack([-weights, weights]) / 2, np.hstack([-biases, biases]) / 2
         return cls(index, scales, np.ascontiguousarray(weights), biases)
+
+    def to_state(self) -> dict[str, Any]:
+        return vars(self) | {"index": self.index.keys}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "NgramModel":
+        index = state["index"]
+        if not isinstance(index, KeyIndex):  # Format 1 holds the index itself.
+            index = KeyIndex()
+            index.add(state["index"])
+        return cls(**state | {"index": index})
 
     def margins(self, texts: list[str]) -> Floats:
         """(texts, labels)"""
