@@ -40,8 +40,8 @@ def find_layout(lines: list[str], delimiters: str, names: Collection[str]) -> La
     header = _header(rows, width, names)
     body = [row for row in rows if not header or row.line >= header.line]
     is_even = width > 1 and len(body) > 1 and all(len(row.cells) == width for row in body)
-    if delimiter != "\t":  # Prose has commas too, but no row of terse names above them.
-        is_even = is_even and header is not None and _is_terse(lines[header.line - 1], delimiter)
+    if is_even and delimiter != "\t":
+        is_even = header is not None and _is_unlike_prose(body, lines, delimiter, names)
     is_evident = is_even and len(rows) - len(body) < len(body)
     return Layout(delimiter, width, header, is_evident or _is_all_named(rows[:1], lines, names))
 
@@ -110,8 +110,15 @@ def _share(pattern: re.Pattern[str], cells: tuple[str, ...]) -> float:
     return sum(bool(pattern.fullmatch(cell)) for cell in filled) / len(filled) if filled else 0.5
 
 
-def _is_terse(line: str, delimiter: str) -> bool:
-    return all(cell.count(" ") < 2 and not cell.startswith(" ") for cell in line.split(delimiter))
+def _is_unlike_prose(
+    rows: list[Row], lines: list[str], delimiter: str, names: Collection[str]
+) -> bool:
+    """Prose has commas too, but with spaces after them, and with no row of short names above."""
+    unquoted = (line for row in rows if '"' not in (line := lines[row.line - 1]))
+    if any(f"{delimiter} " in line for line in unquoted):
+        return False
+    has_data = _named_row(rows, names) or any(map(NUMBER.fullmatch, rows[1].cells))
+    return bool(has_data) and all(name.count(" ") < 2 for name in rows[0].cells)
 
 
 def _is_all_named(rows: list[Row], lines: list[str], names: Collection[str]) -> bool:
