@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from gensim_hanja import segment
 from gensim_hanja.text.corpus import split_prose
 from gensim_hanja.text.tokenizer_names import Tokenizer
 from gensim_hanja.tokenizers.base import LineTokenizer
@@ -85,4 +86,6 @@ def restore(description: dict[str, Any] | None) -> Tokenizer | None:
     kind, settings = description["kind"], dict(description["settings"])
     if kind not in _KINDS:
         raise ValueError(f"the tokenizer {kind!r} needs a newer version of gensim-hanja")
+    if kind == "segmenter":
+        settings["segmenter"] = segment.Segmenter.from_state(settings["segmenter"])
     return from_name(kind, **settings) if kind == "plain" else _KINDS[kind](**settings)

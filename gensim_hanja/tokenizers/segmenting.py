@@ -52,8 +52,8 @@ class SegmenterTokenizer(Adapter):
             segmenter = segment.Segmenter.load(segmenter)
         self.segmenter = segmenter
 
-    def settings(self) -> dict[str, Any] | None:
-        return None
+    def settings(self) -> dict[str, Any]:
+        return self._with_shared_settings(segmenter=self.segmenter.to_state())
 
     def _split(self, lines: list[str]) -> list[list[str]]:
         return self.segmenter.segment_many(lines)
