@@ -35,7 +35,7 @@ cdef class TextReader:
 
     cdef Readings readings
     cdef bint unspaced, glosses
-    cdef dict cache
+    cdef dict cache  # Run -> its `Word`, or a tuple of its words and punctuation.
 
     def __cinit__(self, Readings readings not None, bint unspaced=False, bint glosses=False):
         self.readings, self.unspaced, self.glosses, self.cache = readings, unspaced, glosses, {}
@@ -111,15 +111,24 @@ cdef class TextReader:
 
     cdef int add_word(self, list words, str spelling, bint after_word) except -1:
         cdef Py_ssize_t start = 0, end
-        cdef Word word = self.readings.read(spelling)
+        cdef Word word = self.word(spelling)
         if after_word and word.may_be_tail:
             return 0
         while self.unspaced and word.next_word:
             end = start + word.next_word
-            words.append(self.readings.read(spelling[start:end]))
-            start, word = end, self.readings.read(spelling[end : end + LONGEST_WORD + 1])
-        words.append(self.readings.read(spelling[start:]) if len(spelling) > LONGEST_WORD else word)
+            words.append(self.word(spelling[start:end]))
+            start, word = end, self.word(spelling[end : end + LONGEST_WORD + 1])
+        words.append(self.word(spelling[start:]) if len(spelling) > LONGEST_WORD else word)
         return 0
+
+    cdef Word word(self, str spelling):
+        held = self.cache.get(spelling)
+        if type(held) is Word:
+            return <Word>held
+        cdef Word word = self.readings.read(spelling)
+        if held is None and not (self.unspaced and word.next_word) and is_plain(spelling):
+            self.cache[spelling] = word
+        return word
 
     cdef int32_t choose(self, list words, Py_ssize_t at) noexcept:
         cdef uint32_t features[CONTEXT_FEATURES]
@@ -133,6 +142,15 @@ cdef class TextReader:
             if choice == 0 or score > best_score:
                 best, best_score = choice, score
         return best
+
+
+cdef bint is_plain(str word) noexcept:
+    """Whether it would be read just so if it stood between spaces."""
+    cdef Py_UCS4 character
+    for character in word:
+        if not is_syllable(character):
+            return False
+    return len(word) <= LONGEST_WORD
 
 
 cdef bint has_hanja(str text) noexcept:

@@ -10,7 +10,7 @@ cdef enum:  # `lemma_tables.Role`.
 
 cdef enum:
     NEVER = 1 << 24
-    EDGE_BEAM = 80  # How far an edge may lag behind the best at its place.
+    EDGE_BEAM = 64  # How far an edge may lag behind the best at its place.
     MOST_NEIGHBOURS = 128
 
 cdef struct Neighbours:  # The edges that meet at one place, from one side.

@@ -27,7 +27,7 @@ cdef enum:  # As in `lemma_tables`.
     OTHER = 10
 
 cdef enum:
-    BEAM = 100  # Eighths of a nat, like every cost. A cost of 1 is a score of -1 to start from.
+    BEAM = 84  # Eighths of a nat, like every cost. A cost of 1 is a score of -1 to start from.
     MARGIN = 104  # In sixteenths of a nat: what context can make up for.
     USER_BONUS = 1000
 
