@@ -9,6 +9,7 @@ from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
 from gensim_hanja.subwords.features import nfc, plain_form
 from gensim_hanja.text.fonts import cjk_families
+from gensim_hanja.vectors.related import RelatedWords
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,12 +18,22 @@ MAX_NEIGHBOURS = 100
 _UNSHARED, _GREY = "no shared Hanja", "#777777"
 
 
-def plot_neighbours(wv: HanjaKeyedVectors, word: str, topn: int = 25) -> "Figure":
-    """The word in the middle; nearer words are more similar, and alike words lie side by side."""
+def plot_neighbours(
+    wv: HanjaKeyedVectors, word: str, topn: int = 25, forms: bool = False
+) -> "Figure":
+    """The word in the middle; nearer words are more similar, and alike words lie side by side.
+
+    Its neighbours are its related words or, with `forms`, the keys of `most_similar`.
+    """
     if not 1 <= topn <= MAX_NEIGHBOURS:
         raise ValueError(f"topn must be from 1 to {MAX_NEIGHBOURS}, not {topn}")
     figures = require("matplotlib.figure", "plot")
-    neighbours, cosines = zip(*wv.neighbours(word, topn), strict=True)
+    related = RelatedWords(wv)
+    found = wv.neighbours(word, topn) if forms else related.related(word, topn)
+    if not found:
+        raise ValueError(f"the model has no word to show beside {word!r}")
+    neighbours, cosines = zip(*found, strict=True)
+    vectors = wv[neighbours] if forms else np.array([related.query(n)[1] for n in neighbours])
     readings = {name: wv.extractor.reading(wv.spelling_of(name)) for name in (word, *neighbours)}
     labels = {name: f"{plain_form(nfc(name))} {hanja}".strip() for name, hanja in readings.items()}
     shared = [
@@ -33,7 +44,7 @@ def plot_neighbours(wv: HanjaKeyedVectors, word: str, topn: int = 25) -> "Figure
 
     figure = figures.Figure(figsize=(10, 10))
     axes = figure.add_axes((0.2, 0.2, 0.6, 0.6), projection="polar")
-    angles, radii = _angles(unit_rows(wv[neighbours])), 1 - np.array(cosines)
+    angles, radii = _angles(unit_rows(vectors)), 1 - np.array(cosines)
     groups = sorted(set(shared), key=lambda group: (group == _UNSHARED, -len(group), group))
     colours = {
         group: _GREY if group == _UNSHARED else f"C{at % 7}" for at, group in enumerate(groups)

@@ -6,7 +6,17 @@ from typing import Any
 
 import click
 
-from gensim_hanja.cli import annotate, headline, lemmas, segment, sentiment, space, train, vectors
+from gensim_hanja.cli import (
+    annotate,
+    compare,
+    headline,
+    lemmas,
+    segment,
+    sentiment,
+    space,
+    train,
+    vectors,
+)
 
 
 class _Commands(click.Group):
@@ -28,7 +38,7 @@ def commands() -> None:
 for command in (
     train.train, vectors.similar, vectors.explain, vectors.plot, vectors.evaluate, vectors.export,
     annotate.annotate, space.space, segment.segment, sentiment.sentiment, headline.headline,
-    lemmas.lemmas,
+    lemmas.lemmas, compare.compare,
 ):  # fmt: skip
     commands.add_command(command)
 
