@@ -6,7 +6,7 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 from gensim_hanja._core.script cimport is_hanja, is_syllable
 from gensim_hanja.hanja._lemma_readings cimport LONGEST_WORD, Reading, Readings, Word, feature
 
-from gensim_hanja.hanja.lemma_words import cut_run, in_hangul
+from gensim_hanja.hanja.lemma_words import cut_run, glossed_length, in_hangul, with_glosses
 
 cdef enum:
     CONTEXT_FEATURES = 15
@@ -93,14 +93,16 @@ cdef class TextReader:
             words = self.words(run[:end])
             words.append(None)
         else:
-            for word, after_word, glossed in cut_run(run, self.glosses):
+            for word, after_word, glosses in cut_run(run):
                 if not word:
                     words.append(None)
-                elif glossed is None:
+                elif not glosses:
                     self.add_word(words, word, after_word)
                 else:
-                    fresh = self.readings.read(word)
-                    fresh.lemmas = tuple(map(glossed, fresh.lemmas))
+                    # What has a gloss is no ending: 사기(士氣)가 is no form of 사다.
+                    fresh = self.readings.read(word).starting_with(word[: glossed_length(glosses)])
+                    if self.glosses:
+                        fresh.lemmas = tuple([with_glosses(word, glosses, s) for s in fresh.lemmas])
                     words.append(fresh)
         held = words[0] if len(words) == 1 and words[0] is not None else tuple(words)
         if len(self.cache) >= MOST_CACHED:
@@ -170,7 +172,8 @@ cdef inline Neighbour neighbour(list words, Py_ssize_t at) noexcept:
         found.last_character = (<Word>words[at]).last_character
     else:
         found.last_character = PUNCTUATION if is_inside else NO_WORD
-        found.reading = Reading(found.last_character, 0, 0, 255 - found.last_character, 0, 0, 0, 0)
+        found.reading = Reading(found.last_character, 0, 0, 0, 0, 0, 0, 0, 0)
+        found.reading.part = 255 - found.last_character
     return found
 
 

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 
-from gensim_hanja._core.keyindex cimport extend_hash
+from gensim_hanja._core.keyindex cimport KeyIndex, extend_hash
 from gensim_hanja.hanja._search cimport Lattice, Search
 
 cdef enum:
@@ -23,6 +23,7 @@ cdef struct Paths:  # The cheapest of each kind for one edge.
 cdef struct Reading:  # What the context sees of one way to read a word.
     uint32_t lemma  # A hash.
     uint32_t tail  # A hash.
+    uint32_t change  # Its place among the rewrites.
     int32_t score  # In the weights' units; higher is better.
     uint8_t part
     uint8_t first_class
@@ -69,6 +70,8 @@ cdef class Readings:
     cdef int32_t[::1] removed
     cdef list added
     cdef readonly list class_names
+    cdef KeyIndex ready_words
+    cdef const uint32_t[:, ::1] ready_facts, ready_readings
 
     cpdef Word read(self, str word)
     cdef Lattice _propose(self, str word, Candidates* found, Word result)
@@ -76,7 +79,9 @@ cdef class Readings:
         self, Lattice lattice, const Paths* paths, Candidates* found, Candidate* candidate
     ) except -1
     cdef void _describe(self, Lattice lattice, Candidate* candidate, int32_t least) noexcept
-    cdef str _lemma(self, str word, Lattice lattice, Candidate* candidate)
+    cdef str _lemma(self, str word, const Reading* reading)
+    cdef bint _recall(self, str word, Word result) noexcept
+    cdef int _rank(self, str word, Word result) except -1
 
 
 cdef inline uint32_t feature(uint64_t kind, uint64_t first, uint64_t second) noexcept:

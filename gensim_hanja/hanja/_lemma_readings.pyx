@@ -7,6 +7,7 @@ lemma; whatever comes after is its tail. A linear model ranks the cheapest few.
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.stdint cimport int16_t
 
 from gensim_hanja._core.keyindex cimport prefetch
 from gensim_hanja._core.script cimport is_syllable
@@ -39,6 +40,17 @@ MAX_WORD_LENGTH = LONGEST_WORD
 cdef class Word:
     """The readings of a word that its context may choose from. It never changes."""
 
+    def starting_with(self, str front not None):
+        """Only the readings whose lemma starts so, if there are any; a new `Word` in any case."""
+        cdef Word kept = Word.__new__(Word)
+        chosen = [at for at, lemma in enumerate(self.lemmas) if lemma.startswith(front)]
+        chosen = chosen or range(self.count)
+        kept.spelling, kept.last_character = self.spelling, self.last_character
+        kept.count, kept.lemmas = len(chosen), tuple([self.lemmas[at] for at in chosen])
+        for place, at in enumerate(chosen):
+            kept.readings[place] = self.readings[at]
+        return kept
+
     def options(self):
         """Each one's lemma, part of speech, score, where its tail starts and the class before it."""
         cdef const Reading* reading
@@ -63,21 +75,77 @@ cdef class Readings:
         self.removed = np.array([removed for removed, _ in tables.rewrites], np.int32)
         self.added = [added for _, added in tables.rewrites]
         self.class_names = tables.class_names
+        self.ready_words = KeyIndex()
+        self.ready_words.add(tables.ready_words)
+        self.ready_facts, self.ready_readings = tables.ready_facts, tables.ready_readings
 
     cpdef Word read(self, str word):
         """A word in NFC. One over `MAX_WORD_LENGTH` is its own lemma."""
         cdef Word result = Word.__new__(Word)
-        cdef Candidates found
-        cdef Lattice lattice = self._propose(word, &found, result)
-        if not found.count or len(word) > LONGEST_WORD or not is_word(word):
+        if not self._recall(word, result):
+            self._rank(word, result)
+        if not result.count or len(word) > LONGEST_WORD or not is_word(word):
             result.count, result.lemmas = 1, (word,)
-            result.readings[0] = Reading(result.spelling, 0, 0, OTHER, 0, 0, 0, min(len(word), 255))
-            return result
+            result.readings[0] = Reading(result.spelling, 0, 0, 0, OTHER, 0, 0, 0, 0)
+            result.readings[0].tail_start = min(len(word), 255)
+        elif result.count == 1:
+            result.lemmas = (self._lemma(word, result.readings),)
+        else:
+            result.lemmas = tuple([
+                self._lemma(word, &result.readings[at]) for at in range(result.count)
+            ])
+        return result
 
+    def made_ready(self, list words not None):
+        """The `ready_` arrays of `LemmaTables`, for some words that are all syllables."""
+        cdef Word read
+        cdef Reading* r
+        keys, facts, rows = [], [], []
+        for word in words:
+            read = self.read(word)
+            keys.append(state_of(word))
+            facts.append((len(rows), read.count, read.next_word, read.may_be_tail, read.is_listed))
+            for at in range(read.count):
+                r = &read.readings[at]
+                classes = r.first_class << 16 | r.closing_class << 8 | r.last_class
+                rest = (r.score & 0xFFFF) << 16 | r.part << 8 | r.tail_start
+                rows.append((r.change, classes, rest & 0xFFFFFFFF))
+        return {
+            "ready_words": np.array(keys, np.uint64),
+            "ready_facts": np.array(facts, np.uint32).reshape(-1, 5),
+            "ready_readings": np.array(rows, np.uint32).reshape(-1, 3),
+        }
+
+    cdef bint _recall(self, str word, Word result) noexcept:
+        """The commonest words come analysed, as a new process would spend most time on them."""
+        cdef uint64_t key = state_of(word)
+        cdef int32_t number, at, length = len(word)
+        self.ready_words.find_into(&key, 1, &number)
+        if number < 0 or not 0 < length <= LONGEST_WORD:
+            return False
+        cdef Py_UCS4 text[LONGEST_WORD]
+        cdef const uint32_t* facts = &self.ready_facts[number, 0]
+        cdef const uint32_t* row
+        cdef Reading* reading
+        for at in range(length):
+            text[at] = word[at]
+        result.spelling, result.last_character, result.count = key >> 32, text[length - 1], facts[1]
+        result.next_word, result.may_be_tail, result.is_listed = facts[2], facts[3], facts[4]
+        for at in range(result.count):
+            row, reading = &self.ready_readings[facts[0] + at, 0], &result.readings[at]
+            reading.change, reading.score = row[0], <int16_t>(row[2] >> 16)
+            reading.first_class, reading.closing_class = row[1] >> 16, row[1] >> 8 & 255
+            reading.last_class, reading.part = row[1] & 255, row[2] >> 8 & 255
+            reading.tail_start = row[2] & 255
+            reading.lemma = lemma_hash(self, text, reading)
+            reading.tail = hash_of(text, reading.tail_start, length)
+        return True
+
+    cdef int _rank(self, str word, Word result) except -1:
+        cdef Candidates found
         cdef Candidate* best
-        cdef Candidate* candidate
+        self._propose(word, &found, result)
         cdef int32_t at, left = found.count
-        lemmas = []
         while left and result.count < MOST_READINGS:
             best = found.items
             for at in range(1, left):
@@ -87,22 +155,20 @@ cdef class Readings:
                 break
             result.readings[result.count] = best.reading
             result.count += 1
-            lemmas.append(self._lemma(word, lattice, best))
             left -= 1
             best[0] = found.items[left]
-        result.lemmas = tuple(lemmas)
-        return result
+        return 0
 
     def candidates(self, str word not None):
         """For training: each candidate's lemma, part of speech, cost and features."""
         cdef Candidates found
         cdef Candidate* candidate
-        cdef Lattice lattice = self._propose(word, &found, Word.__new__(Word))
+        self._propose(word, &found, Word.__new__(Word))
         rows = []
         for at in range(found.count):
             candidate = &found.items[at]
             features = (<char*>candidate.features)[: sizeof(candidate.features)]
-            lemma = self._lemma(word, lattice, candidate)
+            lemma = self._lemma(word, &candidate.reading)
             rows.append((lemma, candidate.reading.part, candidate.cost, features))
         return rows
 
@@ -164,13 +230,10 @@ cdef class Readings:
         cdef Edge* last = &lattice.edges[candidate.edge]
         cdef Edge* first = last
         cdef Reading* reading = &candidate.reading
-        cdef uint32_t change = 0 if candidate.entry == NO_ENTRY else self.changes[candidate.entry]
         cdef int32_t at, worst = 0
-        cdef uint64_t state = hash_state(lattice.text, 0, last.end - self.removed[change])
-        if change:
-            for character in <str>self.added[change]:
-                state = extend_hash(state, <Py_UCS4>character)
-        reading.lemma = state >> 32
+        reading.change = 0 if candidate.entry == NO_ENTRY else self.changes[candidate.entry]
+        reading.tail_start = last.end
+        reading.lemma = lemma_hash(self, lattice.text, reading)
 
         candidate.pieces, candidate.has_unknown = 1, self.roles[last.word_class] == UNKNOWN
         at, candidate.lost, reading.last_class = paths[candidate.edge].tail.following, 0, last.word_class
@@ -187,7 +250,6 @@ cdef class Readings:
         cdef bint is_users = first.entry != NO_ENTRY and self.marks[first.entry] & USER
         candidate.user_length = first.end if is_users else 0
         reading.first_class, reading.closing_class = first.word_class, last.word_class
-        reading.tail_start = last.end
         reading.part = self.parts[last.word_class]
         if first != last and self.roles[last.word_class] != CLOSING and reading.part != ADVERB:
             reading.part = compound_part(
@@ -242,10 +304,26 @@ cdef class Readings:
         for at in range(WORD_FEATURES):
             prefetch(&self.weights[features[at] & self.last_weight])
 
-    cdef str _lemma(self, str word, Lattice lattice, Candidate* candidate):
-        cdef uint32_t change = 0 if candidate.entry == NO_ENTRY else self.changes[candidate.entry]
-        cdef str kept = word[: candidate.reading.tail_start - self.removed[change]]
-        return kept + <str>self.added[change] if change else kept
+    cdef str _lemma(self, str word, const Reading* reading):
+        cdef str kept = word[: reading.tail_start - self.removed[reading.change]]
+        return kept + <str>self.added[reading.change] if reading.change else kept
+
+
+cdef inline uint32_t lemma_hash(Readings self, const Py_UCS4* text, const Reading* reading) noexcept:
+    cdef uint64_t state = hash_state(text, 0, reading.tail_start - self.removed[reading.change])
+    cdef Py_UCS4 character
+    if reading.change:
+        for character in <str>self.added[reading.change]:
+            state = extend_hash(state, character)
+    return state >> 32
+
+
+cdef inline uint64_t state_of(str word) noexcept:
+    cdef uint64_t state = 1
+    cdef Py_UCS4 character
+    for character in word:
+        state = extend_hash(state, character)
+    return state
 
 
 cpdef str spelt_for_search(str word):

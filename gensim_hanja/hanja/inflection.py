@@ -39,11 +39,11 @@ class Form(NamedTuple):
     is_run_together: bool = False  # As 너무좋다 is.
 
 
-def form_of(word: str, vocabulary: Container[str]) -> Form:
-    """The likeliest reading of an NFC key without glosses or Hanja."""
+def form_of(word: str, vocabulary: Container[str], glossed: int = 0) -> Form:
+    """The likeliest reading of a key in Hangul, whose first `glossed` syllables had a gloss."""
     analyser = readings(())
     analysis = analyser.read(word)
-    options = analysis.options()
+    options = (analysis.starting_with(word[:glossed]) if glossed else analysis).options()
     if len(options) > 1:
         options.sort(key=lambda option: -option[2] - _VOUCHED * (f"{option[0]}의" in vocabulary))
     lemma, part, _, start, closing_class = options[0]
@@ -51,7 +51,7 @@ def form_of(word: str, vocabulary: Container[str]) -> Form:
     if lemma != word:
         whole = [option for option in options if option[0] == word]
         may_be_whole = whole or analysis.is_listed or analysis.may_be_tail or kind in _GUESSES
-        if may_be_whole and not _is_inflected(word, lemma, vocabulary):
+        if may_be_whole and not glossed and not _is_inflected(word, lemma, vocabulary):
             return Form(word, PARTS_OF_SPEECH[whole[0][1] if whole else 0], "")
     inflection = word[start:]
     if kind.startswith("fused"):

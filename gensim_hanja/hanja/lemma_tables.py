@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, IntFlag
+from functools import partial
 from os.path import commonprefix
 
 import numpy as np
@@ -52,6 +53,8 @@ class LemmaTables:
         Whether a space is missing between pieces of two classes.
     weights : ndarray
         Of the hashed features that rank a word's readings; a power of two in number.
+    ready_words, ready_facts, ready_readings : ndarray
+        The commonest words' hashes, and what all the above makes of them: `Readings.made_ready`.
     """
 
     lexicon: Lexicon
@@ -63,6 +66,9 @@ class LemmaTables:
     parts: np.ndarray
     divides: np.ndarray
     weights: np.ndarray
+    ready_words: np.ndarray = field(default_factory=partial(np.zeros, 0, np.uint64))
+    ready_facts: np.ndarray = field(default_factory=partial(np.zeros, (0, 5), np.uint32))
+    ready_readings: np.ndarray = field(default_factory=partial(np.zeros, (0, 3), np.uint32))
 
     @classmethod
     def shipped(cls) -> "LemmaTables":
@@ -111,6 +117,7 @@ class LemmaTables:
         return replace(
             self,
             lexicon=Lexicon.from_arrays(arrays),
+            ready_words=self.ready_words[:0],
             changes=merged(self.changes, len(self.rewrites) + np.arange(len(keys))),
             marks=merged(self.marks, [Mark.USER] * len(keys)),
             rewrites=[*self.rewrites, *(rewrite(key[0], pieces[key]) for key in keys)],

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import batched, pairwise
 from typing import NamedTuple
 
@@ -21,13 +20,13 @@ _SENTENCE_MARKS = frozenset(".,!?~…;:/·-^")
 class Cut(NamedTuple):
     word: str  # "" for punctuation.
     after_word: bool = False  # It follows a closing quote or the like, so it may be a particle.
-    glossed: Callable[[str], str] | None = None  # Puts its glosses back on a lemma.
+    glosses: tuple[Span, ...] = ()
 
 
 _PUNCTUATION = Cut("")
 
 
-def cut_run(run: str, glosses: bool = False) -> list[Cut]:
+def cut_run(run: str) -> list[Cut]:
     """The words and punctuation of text without spaces.
 
     Examples
@@ -41,7 +40,7 @@ def cut_run(run: str, glosses: bool = False) -> list[Cut]:
         start = run.find(token, at, at + len(token) + 100)  # The rule may have tidied it.
         if start > at:
             cuts.append(_PUNCTUATION)
-        cuts += _words(token, start > 0 and _closes(run, start - 1), glosses)
+        cuts += _words(token, start > 0 and _closes(run, start - 1))
         at = start + len(token) if start >= 0 else at
     return cuts if run[-1:].isalnum() else [*cuts, _PUNCTUATION]
 
@@ -57,10 +56,10 @@ def in_hangul(text: str) -> str:
     return "".join((text if n % 2 else spelt)[a:b] for n, (a, b) in enumerate(pairwise(edges)))
 
 
-def _words(token: str, after_word: bool, glosses: bool) -> Iterator[Cut]:
+def _words(token: str, after_word: bool) -> Iterator[Cut]:
     plain, spans = parse_inline(token)
     first, *others = _FACES.split(plain) if _SYLLABLE.search(plain) else [plain]
-    yield Cut(first, after_word, partial(with_glosses, first, spans) if spans and glosses else None)
+    yield Cut(first, after_word, spans)
     for word in others:
         yield from (_PUNCTUATION, Cut(word)) if word else (_PUNCTUATION,)
 
@@ -68,6 +67,11 @@ def _words(token: str, after_word: bool, glosses: bool) -> Iterator[Cut]:
 def _closes(run: str, at: int) -> bool:
     opens = at == 0 or run[at] == "<" or unicodedata.category(run[at]) in ("Ps", "Pi")
     return not opens and run[at] not in _SENTENCE_MARKS
+
+
+def glossed_length(glosses: tuple[Span, ...]) -> int:
+    """How many of a word's first characters must belong to its lemma."""
+    return glosses[-1].end if glosses else 0
 
 
 def with_glosses(word: str, spans: tuple[Span, ...], lemma: str) -> str:

@@ -11,7 +11,7 @@ from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.hanja.inflection import Form, form_of
 from gensim_hanja.hanja.lemma_stems import stem_spellings
 from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, last_sound
-from gensim_hanja.hanja.lemma_words import cut_run, in_hangul, with_glosses
+from gensim_hanja.hanja.lemma_words import cut_run, glossed_length, in_hangul, with_glosses
 from gensim_hanja.hanja.lemmas import readings
 from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.vectors.lookup import composer
@@ -44,6 +44,7 @@ class KeyLemmas:
 
     def __init__(self, wv: KeyedVectors) -> None:
         self._wv = wv
+        self._glossed = wv.extractor.glosses if hasattr(wv, "extractor") else {}
         self._forms: dict[int, Form] = {}
         self._keys: dict[str, list[int]] = {}
 
@@ -110,9 +111,10 @@ class KeyLemmas:
 
     def read(self, key: str) -> Form:
         plain, glosses = parse_inline(key)
+        given = parse_inline(self._glossed[key])[1] if key in self._glossed else glosses
         if not (min(plain, default="") >= "가" and max(plain) <= "힣"):
             plain = without_trimmings(plain)
-        form = form_of(plain, self._wv.key_to_index)
+        form = form_of(plain, self._wv.key_to_index, glossed_length(given))
         if self.has_morphemes and not glosses:
             return _morpheme(plain, form)
         return form._replace(lemma=with_glosses(plain, glosses, form.lemma)) if glosses else form

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.hanja.lemma_stems import stem_spellings
 from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH
-from gensim_hanja.hanja.lemma_words import with_glosses
+from gensim_hanja.hanja.lemma_words import glossed_length, with_glosses
 from gensim_hanja.hanja.lemmas import Parts, part_names, readings
 from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.subwords.features import nfc, plain_form
@@ -184,9 +184,10 @@ def _lemma_options(word: str) -> list[tuple[str, str]]:
     """Each lemma that a word may have, with its part of speech, the likeliest first."""
     plain, glosses = parse_inline(word)
     plain = without_trimmings(plain)
+    analysis = readings(()).read(plain).starting_with(plain[: glossed_length(glosses)])
     return [
         (with_glosses(plain, glosses, lemma), PARTS_OF_SPEECH[part])
-        for lemma, part, *_ in readings(()).read(plain).options()
+        for lemma, part, *_ in analysis.options()
     ]
 
 

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from hypothesis import strategies as st
 
 from gensim_hanja import lemmatize
 from gensim_hanja.cli import commands
+from gensim_hanja.hanja._lemma_readings import Readings
 from gensim_hanja.hanja.lemma_stems import stem_spellings
-from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH
+from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, LemmaTables
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,7 @@ from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH
         ("최고야ㅋㅋㅋㅋ 슬퍼요ㅠㅠ ㅎㅎ", "최고 슬프다 ㅎㅎ"),
         ("“사랑”이라는 말을, 영화(2010)는 모른다...정말로!", "사랑 말 영화 2010 모르다 정말로"),
         ("학교(學校)에서 사기(詐欺)를 당했다", "학교 사기 당하다"),
+        ("사기(士氣)가", "사기"),
         ("學生들이 圖書館에서 工夫했다", "학생 도서관 공부하다"),
     ],
 )
@@ -130,6 +133,15 @@ def test_each_word_has_one_lemma_of_one_part_of_speech(words):
 def test_any_text_gives_words_without_spaces(text, unspaced):
     lemmas = lemmatize(text, unspaced=unspaced)
     assert " ".join(lemmas).split() == lemmas == lemmatize(text, unspaced=unspaced)
+
+
+def test_the_words_that_come_analysed_are_as_the_search_reads_them():
+    tables = LemmaTables.shipped()
+    ready, fresh = Readings(tables), Readings(replace(tables, ready_words=tables.ready_words[:0]))
+    for word in ("학교에서", "들었다", "난", "너무좋다", "에서", "그리운", "사는"):
+        first, second = ready.read(word), fresh.read(word)
+        assert first.options() == second.options()
+        assert (first.next_word, first.may_be_tail) == (second.next_word, second.may_be_tail)
 
 
 def test_threads_agree():

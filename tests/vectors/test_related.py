@@ -102,7 +102,8 @@ def test_morphemes_are_listed_as_lemmas():
 def test_each_sense_has_its_own_words():
     senses = [["사기(詐欺)를", "범인", "경찰"], ["사기(士氣)가", "군대", "승리"]]
     wv = HanjaFastText(senses * 300, vector_size=8, workers=1).wv
-    wv.add_vectors([w for s in senses for w in s], np.eye(8)[[0, 0, 0, 1, 1, 1]], replace=True)
+    keys = [wv.spelling_of(word) for sense in senses for word in sense]
+    wv.add_vectors(keys, np.eye(8)[[0, 0, 0, 1, 1, 1]], replace=True)
     assert set(words(wv, "사기(士氣)", topn=2)) == {"군대", "승리"}
     assert set(words(wv, "사기(詐欺)", topn=2)) == {"범인", "경찰"}
 
