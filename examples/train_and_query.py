@@ -1,11 +1,11 @@
-"""Train on raw prose, then look at a word: python examples/train_and_query.py [CORPUS...]."""
+"""Ready vectors, then a warm start on raw prose: python examples/train_and_query.py [CORPUS...]."""
 
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from gensim_hanja import HanjaFastText, KoreanCorpus
+from gensim_hanja import HanjaFastText, HanjaKeyedVectors, KoreanCorpus, pretrained
 
 
 def konlpy_texts() -> list[Path]:
@@ -16,23 +16,26 @@ def konlpy_texts() -> list[Path]:
     return sorted(Path(spec.origin).parent.glob("data/corpus/ko*/*.txt"))
 
 
+def show(wv: HanjaKeyedVectors, word: str) -> None:
+    print(f"{word}: {', '.join(f'{lemma} {cosine:.2f}' for lemma, cosine in wv.related(word, 6))}")
+
+
 @click.command()
 @click.argument("corpus", nargs=-1, type=click.Path(exists=True, dir_okay=False))
 @click.option("--word", default="사회형")
 def main(corpus: tuple[str, ...], word: str) -> None:
-    if corpus:
-        model = HanjaFastText(KoreanCorpus(corpus))
-    else:  # So little text needs many passes.
-        model = HanjaFastText(KoreanCorpus(konlpy_texts()), min_count=2, epochs=40)
-    wv = model.wv
-    print(f"{len(wv):,} words from {model.corpus_total_words:,} tokens")
+    ready = pretrained()
+    print(f"The pretrained vectors know {len(ready):,} words:")
+    for query in ("강아지", "지루했다", "學校", word):
+        show(ready, query)
 
-    for query in (word, "대통령", "學校"):
-        known = "known" if wv.has_index_for(query) else "unknown"
-        neighbours = ", ".join(
-            f"{key} {cosine:.2f}" for key, cosine in wv.most_similar(query, topn=6)
-        )
-        print(f"{query} ({known}): {neighbours}")
+    model = HanjaFastText.from_pretrained(KoreanCorpus(corpus or konlpy_texts()))
+    wv = model.wv
+    print(f"\nA warm start on {model.corpus_total_words:,} tokens adds {len(wv) - len(ready):,}:")
+    new = [key for key in wv.index_to_key if key not in ready.key_to_index and len(key) > 2]
+    for query in (*new[:2], "대통령", "강아지"):
+        show(wv, query)
+    print(f"\nThe n-grams of {word}:")
     for level, ngrams in wv.subwords(word)._asdict().items():
         print(f"{level}: {' '.join(ngrams)}")
 

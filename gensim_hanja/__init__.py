@@ -8,7 +8,7 @@ from gensim_hanja._core.extras import FallbackFinder, lazy_names
 if TYPE_CHECKING:
     from gensim_hanja.hanja.lemmas import lemmatize
     from gensim_hanja.hanja.tagger import HanjaTagger, Span
-    from gensim_hanja.keyedvectors import HanjaKeyedVectors
+    from gensim_hanja.keyedvectors import HanjaKeyedVectors, pretrained
     from gensim_hanja.model import HanjaFastText
     from gensim_hanja.segment.spacing import restore_spacing
     from gensim_hanja.text.corpus import KoreanCorpus
@@ -20,6 +20,7 @@ __all__ = [
     "KoreanCorpus",
     "Span",
     "lemmatize",
+    "pretrained",
     "restore_spacing",
 ]
 
@@ -31,6 +32,7 @@ _MODULES = {
     "KoreanCorpus": "text.corpus",
     "Span": "hanja.tagger",
     "lemmatize": "hanja.lemmas",
+    "pretrained": "keyedvectors",
     "restore_spacing": "segment.spacing",
 }
 __getattr__ = lazy_names(__name__, _MODULES)

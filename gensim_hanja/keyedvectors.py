@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
@@ -27,11 +28,14 @@ from gensim_hanja.vectors.compression import compressed
 from gensim_hanja.vectors.explanation import Contribution, explain
 from gensim_hanja.vectors.lookup import KEY_TYPES, Key
 from gensim_hanja.vectors.queries import Neighbours, neighbours_of_many
+from gensim_hanja.vectors.related import RelatedWords
 from gensim_hanja.vectors.sentences import SentenceEncoder
 from gensim_hanja.vectors.store import RowStore
 
 if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger
+
+PRETRAINED = Path(__file__).parent / "vectors/data/pretrained.kv"
 
 
 def _fixed(path: str) -> Any:
@@ -246,6 +250,16 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
         """`most_similar(query)` for each query: a word, a vector, or a list of (word, weight)."""
         return neighbours_of_many(self.store, queries, topn, restrict_vocab)
 
+    def related(
+        self, word: str, topn: int = 10, pos: str | Iterable[str] | None = None
+    ) -> Neighbours:
+        """The lemmas related to any form of a word, with their cosines.
+
+        Unlike `most_similar`, it lists no form of `word`, no two forms of one word and no mere
+        look-alikes. `pos` keeps only those parts of speech, such as "noun" or "adjective".
+        """
+        return self.store.derived(lambda _: RelatedWords(self), "related").related(word, topn, pos)
+
     def neighbours(self, word: str, topn: int = 10) -> Neighbours:
         """As `most_similar`, but refuses a word whose neighbours would be arbitrary."""
         self.require_vector(word)
@@ -414,6 +428,20 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
         wv.next_index = stock.next_index
         wv.lifecycle_events = list(getattr(stock, "lifecycle_events", None) or ())
         return wv
+
+
+def pretrained() -> HanjaKeyedVectors:
+    """The Korean vectors that come with the package: lemmas, compressed and mapped.
+
+    They answer for any form of a word, for typos and for Hanja. See docs/pretrained.md.
+
+    Examples
+    --------
+    >>> wv = pretrained()
+    >>> bool(wv.similarity("강아지가", "고양이") > wv.similarity("강아지가", "경제"))
+    True
+    """
+    return HanjaKeyedVectors.load(PRETRAINED, mmap="r")
 
 
 def vectors_of(wv: KeyedVectors, words: Sequence[str]) -> Floats:

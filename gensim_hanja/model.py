@@ -15,7 +15,7 @@ from gensim.models import FastText, KeyedVectors
 from gensim_hanja._core.files import FilePath
 from gensim_hanja._core.rows import Floats
 from gensim_hanja.formats import facebook, persistence
-from gensim_hanja.keyedvectors import HanjaKeyedVectors
+from gensim_hanja.keyedvectors import HanjaKeyedVectors, pretrained
 from gensim_hanja.subwords.features import LEVEL_WEIGHTS
 from gensim_hanja.text.batches import Sentences
 from gensim_hanja.training import (
@@ -27,6 +27,7 @@ from gensim_hanja.training import (
     scoring,
     settings,
     vocabulary,
+    warm,
 )
 from gensim_hanja.training.counting import TrimRule
 from gensim_hanja.training.session import Session
@@ -193,6 +194,24 @@ class HanjaFastText(persistence.Persistent, FastText):
         """One of the paper's variants: `sg`, `c`, `cj`, `cjh3`, `cjh4` or `cjhr`."""
         return cls(*corpus, **settings.preset(name, overrides))
 
+    @classmethod
+    def from_pretrained(
+        cls, sentences: Sentences | None = None, corpus_file: FilePath | None = None, **given: Any
+    ) -> Self:
+        """Start from `pretrained()`, learn the corpus's own words and senses, and keep the rest.
+
+        It takes the constructor's keywords. The keys are lemmas, to which the corpus's tokens are
+        reduced. Without a corpus, call `build_vocab` and `train`.
+        """
+        if given.get("chinese_vectors") is not None:
+            raise ValueError("chinese_vectors is for training from scratch; leave it out")
+        later = given.pop("trim_rule", None), given.pop("callbacks", ())
+        ready = pretrained().store
+        model = cls(**{"vector_size": ready.size} | warm.DEFAULTS | given)
+        model.wv.store = warm.started(model._store, ready)
+        model._fit(sentences, corpus_file, *later)
+        return model
+
     @property
     def sample(self) -> float | None:
         """The threshold of subsampling. It shows 1e-4 for "auto"."""
@@ -220,15 +239,18 @@ class HanjaFastText(persistence.Persistent, FastText):
         **kwargs: Any,
     ) -> None:
         """Count the corpus and allocate the weights; with `update`, add to those there are."""
-        source = Source(corpus_iterable, corpus_file, self.encoding)
-        vocabulary.check_update(self._store, update)
+        source = self._source(corpus_iterable, corpus_file)
+        is_first, update = not update, vocabulary.checked_update(self._store, update)
+        if is_first and update:  # The user words of its tokenizer decide the lemmas.
+            vocabulary.remember_tokenizer(self._store, source)
         floor = 1 if keep_raw_vocab or trim_rule else kwargs.get("min_count") or self.min_count
         counted = vocabulary.count(source, self._store, floor, self.max_vocab_size, trim_rule)
         self.raw_vocab = counted.tokens
         self.prepare_vocab(update, keep_raw_vocab, trim_rule, **kwargs)
         self.corpus_total_words, self.corpus_count = counted.words, counted.sentences
         if not kwargs.get("dry_run"):
-            vocabulary.remember_tokenizer(self._store, source, update)
+            if not update:
+                vocabulary.remember_tokenizer(self._store, source)
             self.prepare_weights(update)
         self.add_lifecycle_event("build_vocab", update=update, words=len(self.wv))
 
@@ -241,7 +263,7 @@ class HanjaFastText(persistence.Persistent, FastText):
         trim_rule: TrimRule | None = None,
     ) -> tuple[int, int]:
         """Count every token into `raw_vocab`; return the numbers of words and sentences."""
-        source = Source(corpus_iterable, corpus_file, self.encoding)
+        source = self._source(corpus_iterable, corpus_file)
         counted = vocabulary.count(source, self._store, 1, self.max_vocab_size, trim_rule)
         self.raw_vocab = counted.tokens
         return counted.words, counted.sentences
@@ -256,13 +278,14 @@ class HanjaFastText(persistence.Persistent, FastText):
         dry_run: bool = False,
     ) -> dict[str, int]:
         """Choose the keys from `raw_vocab`."""
-        vocabulary.check_update(self._store, update)
+        update = vocabulary.checked_update(self._store, update)
         usual = self._settings
         chosen = replace(
             usual, min_count=min_count or usual.min_count, sample=sample or usual.sample
         )
         store = self._store if update else self._store.emptied()
-        selection = vocabulary.select_words(self.raw_vocab, store.vocabulary, chosen, trim_rule)
+        raw = warm.counts_by_key(self.raw_vocab, store)
+        selection = vocabulary.select_words(raw, store.vocabulary, chosen, trim_rule)
         self.effective_min_count = selection.min_count
         if not dry_run:
             vocabulary.add_words(store, selection, self.null_word)
@@ -271,6 +294,8 @@ class HanjaFastText(persistence.Persistent, FastText):
                 vars(self).update(min_count=chosen.min_count, sample=chosen.sample)
             if not keep_raw_vocab:
                 self.raw_vocab = defaultdict(int)
+            if store.is_warm:
+                warm.add_rows(store, chosen, selection.min_count)
             if self.hs:
                 self.create_binary_tree()
             if self.negative:
@@ -288,13 +313,16 @@ class HanjaFastText(persistence.Persistent, FastText):
         self.cum_table = sampling.cumulative_table(self._store.counts, self.ns_exponent, domain)
 
     def init_weights(self) -> None:
+        if self._store.is_warm:  # Its words got their rows with their places.
+            return
         self.wv.store = allocation.with_fresh_rows(
             self._store, self._settings, self.chinese_vectors
         )
         self.chinese_vectors = None  # It may be large, and it must not be saved.
 
     def update_weights(self) -> None:
-        growth.add_rows(self._store, self.seed)
+        if not self._store.is_warm:
+            growth.add_rows(self._store, self.seed)
         allocation.grow_outputs(self._store, self._settings)
 
     def reset_from(self, other_model: FastText) -> None:
@@ -334,12 +362,12 @@ class HanjaFastText(persistence.Persistent, FastText):
         An exception from the corpus or a callback, or Ctrl-C, stops the threads and is raised
         here; the model keeps what it has learnt.
         """
-        if not len(self.wv):
+        if not self._store.trained_count:
             raise RuntimeError("you must first build vocabulary before training the model")
         if total_words is None and total_examples is None:
             raise ValueError("pass total_examples=model.corpus_count, or total_words")
         epochs = settings.checked_epochs(epochs)
-        source = Source(corpus_iterable, corpus_file, self.encoding, passes=epochs)
+        source = self._source(corpus_iterable, corpus_file, passes=epochs)
         self.alpha, self.min_alpha = start_alpha or self.alpha, end_alpha or self.min_alpha
         plan.check(self._store, self._settings)
         self.epochs, self.running_training_loss = epochs, 0.0
@@ -439,6 +467,11 @@ class HanjaFastText(persistence.Persistent, FastText):
     def _settings(self) -> settings.Settings:
         return settings.Settings.of(vars(self))
 
+    def _source(
+        self, sentences: Sentences | None, path: FilePath | None, passes: int = 1
+    ) -> Source:
+        return Source(warm.read_as_lemmas(sentences, self._store), path, self.encoding, passes)
+
     def _fit(
         self,
         sentences: Sentences | None,
@@ -452,7 +485,8 @@ class HanjaFastText(persistence.Persistent, FastText):
                     "without a corpus, pass trim_rule to build_vocab and callbacks to train"
                 )
             return
-        Source(sentences, corpus_file, self.encoding, 1 + settings.checked_epochs(self.epochs))
+        sentences = warm.read_as_lemmas(sentences, self._store)  # Once, for all the passes.
+        self._source(sentences, corpus_file, 1 + settings.checked_epochs(self.epochs))
         self._settings.check()
         self.build_vocab(sentences, corpus_file, trim_rule=trim_rule)
         totals = self.corpus_count, self.corpus_total_words

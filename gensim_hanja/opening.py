@@ -7,6 +7,7 @@ from gensim.models import FastText, KeyedVectors
 from gensim_hanja._core.files import FilePath, check_writable, is_compressed, open_binary, replacing
 from gensim_hanja.formats import persistence
 from gensim_hanja.formats.facebook import FACEBOOK_MAGIC
+from gensim_hanja.formats.projector import write_projector
 from gensim_hanja.formats.word2vec import load_word2vec
 from gensim_hanja.keyedvectors import HanjaKeyedVectors
 from gensim_hanja.model import HanjaFastText
@@ -35,8 +36,13 @@ def open_any_vectors(path: FilePath) -> KeyedVectors:
     return getattr(loaded, "wv", loaded)
 
 
-def export(source: FilePath, target: FilePath, kind: str) -> None:
+def export(
+    source: FilePath, target: FilePath, kind: str, replace_spaces: str | None = None
+) -> None:
     """`kind` is one of the formats of `gensim-hanja export`."""
+    if kind == "projector":  # A folder.
+        write_projector(open_vectors(source), target)
+        return
     check_writable(target, [source])
     opened = open_model(source)
     wv = opened.wv if isinstance(opened, HanjaFastText) else opened
@@ -48,7 +54,9 @@ def export(source: FilePath, target: FilePath, kind: str) -> None:
     elif kind in ("vectors", "compressed"):
         (wv.compress() if kind == "compressed" else wv).save(target)
     else:
-        wv.save_word2vec_format(target, binary=kind == "word2vec-binary")
+        wv.save_word2vec_format(
+            target, binary=kind == "word2vec-binary", replace_spaces=replace_spaces
+        )
 
 
 def _as_ours(loaded: FastText | KeyedVectors) -> HanjaFastText | HanjaKeyedVectors:

@@ -30,14 +30,17 @@ cdef class PackedRows:
 
     @staticmethod
     def of(matrix, bits):
-        """Round each row to even steps, scaled to that row."""
+        """Round each row to even steps, which leave out its extremes where that loses less."""
         steps, levels = np.empty(len(matrix), np.float32), np.empty(matrix.shape, np.uint8)
+        half = 1 << bits - 1
         for part in row_ranges(matrix):
-            rows, half = np.asarray(matrix[part]), 1 << bits - 1
+            rows = np.asarray(matrix[part])
             spreads = np.sqrt(np.mean(rows**2, axis=1))
-            steps[part] = np.minimum(CLIPS[bits] * spreads, np.abs(rows).max(axis=1)) / half
-            scaled = rows / np.maximum(steps[part, None], TINY)
-            levels[part] = (np.floor(scaled) + half).clip(0, 2 * half - 1)
+            tried = np.array([CLIPS[bits] * spreads, np.abs(rows).max(axis=1)])[..., None] / half
+            rounded = np.floor(rows / np.maximum(tried, TINY)).clip(-half, half - 1)
+            errors = np.square((rounded + 0.5) * tried - rows).sum(axis=2)
+            best = errors.argmin(axis=0), np.arange(len(rows))
+            steps[part], levels[part] = tried[best][:, 0], rounded[best] + half
         return PackedRows.of_levels(levels, steps, bits)
 
     @staticmethod

@@ -19,7 +19,3 @@ progress = click.option("--progress/--no-progress", default=True, help="Report o
 def typed_text(argument: str) -> str:
     """Under an ASCII locale, Python leaves an argument's UTF-8 bytes as surrogates."""
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-
-
-word = click.argument("word", type=typed_text)
-other_word = click.argument("other", required=False, type=typed_text)

@@ -78,5 +78,10 @@ def check_version(version: int, name: str) -> None:
         )
 
 
+def resembles(head: bytes) -> bool:
+    """Whether at most one byte differs from the signature."""
+    return sum(ours != found for ours, found in zip(SIGNATURE, head, strict=False)) <= 1
+
+
 def truncated(name: str) -> ValueError:
     return ValueError(f"{name} is truncated or damaged: it ends before its content does")

@@ -112,7 +112,7 @@ def _load_pickle(name: str, mmap: str | None) -> Any:
     with open_binary(name) as stream:
         head = stream.read(32)
     # One of our files with a damaged signature must not be read as a pickle.
-    if not head.startswith(b"\x80") or head[2:4] == header.SIGNATURE[2:4]:
+    if not head.startswith(b"\x80") or header.resembles(head):
         raise ValueError(_describe_foreign(name, head))
     with open_binary(name) as stream:
         loaded = migration.Unpickler(stream, encoding="latin1").load()

@@ -35,6 +35,11 @@ class Terms(NamedTuple):
     own_weights: Floats
     own_steps: Floats
 
+    @classmethod
+    def without_ngrams(cls, words: int) -> "Terms":
+        none, whole = np.empty(0, np.float32), np.ones(words, np.float32)
+        return cls(np.zeros(words + 1, np.int64), np.empty(0, np.int32), none, none, whole, whole)
+
     def of_words(
         self, words: NDArray[np.intp]
     ) -> tuple[NDArray[np.int64], NDArray[np.int32], Floats]:

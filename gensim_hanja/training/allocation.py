@@ -40,18 +40,18 @@ def grow_outputs(store: RowStore, settings: Settings) -> None:
 def memory_report(store: RowStore, settings: Settings, words: int | None) -> dict[str, int]:
     """The bytes that training takes, by part; for another number of `words`, in proportion."""
     count, table = store.trained_count, store.table
-    if table.word_count < count:
+    if table.word_count < count and not store.is_warm:
         table = table.emptied()
         table.extend(store.ngrams_of(0, count))
-    terms = table.terms(store.ngrams_of(0, count))
+    terms = store.terms if store.is_warm else table.terms(store.ngrams_of(0, count))
     scale, row = words / max(count, 1) if words else 1, 4 * padded_size(store.size)
     keys = words or len(store.vocabulary)
-    index = table.index.nbytes + table.rows.nbytes
+    index, rows = table.index.nbytes + table.rows.nbytes, max(table.row_count, len(store.ngrams))
     return {
         "vocab": keys * (_BYTES_PER_KEY + _BYTES_PER_PATH * bool(settings.hs)),
         "vectors": keys * 4 * store.size,
         **dict.fromkeys(["syn0_vocab", *settings.output_names], (words or count) * row),
-        "syn0_ngrams": int(scale * row * max(table.row_count, len(store.ngrams))),
+        "syn0_ngrams": store.ngrams.nbytes if store.is_warm else int(scale * row * rows),
         "buckets_word": int(scale * (index + sum(part.nbytes for part in terms))),
     }
 

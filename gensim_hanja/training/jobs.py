@@ -1,6 +1,6 @@
 """Turn batches of tokens into jobs for the loop: runs of word indices, cut at sentence ends."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,18 +17,20 @@ UNKNOWN, SENTENCE_END = -1, -2
 class WordIndexer:
     """Finds each token's word index by its hash, and remembers how irregular tokens resolve."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, key_of: Callable[[str], str] | None) -> None:
+        self._key_of = key_of  # With it, any token may stand for a key.
         self.vocabulary, self.size = vocabulary, len(vocabulary)
         self._tokens = KeyIndex()
         self._words = np.array([UNKNOWN], np.int32)  # The last entry answers for -1.
         self._learn(np.array([SENTENCE_END_HASH], np.uint64), [SENTENCE_END])
-        indices = vocabulary.index | vocabulary.plain_spellings()
+        indices = {} if key_of else vocabulary.index | vocabulary.plain_spellings()
         words = [key for key in indices if isinstance(key, str)]
         self._learn(hash_tokens(words), [indices[word] for word in words])
 
     def __call__(self, batch: Batch) -> Job:
         ids = self._tokens.find(batch.hashes)
-        unseen = np.flatnonzero((ids < 0) & (batch.hashes & np.uint64(1)).astype(bool))
+        may_resolve = bool(self._key_of) | (batch.hashes & np.uint64(1)).astype(bool)
+        unseen = np.flatnonzero((ids < 0) & may_resolve)
         if len(unseen):
             hashes, first = np.unique(batch.hashes[unseen], return_index=True)
             self._learn(hashes, [self._resolve(token) for token in batch.tokens(unseen[first])])
@@ -36,7 +38,9 @@ class WordIndexer:
         return self._words[ids]
 
     def _resolve(self, token: str) -> int:
-        return self.vocabulary.training_index(token) if len(token) <= MAX_TOKEN_LENGTH else UNKNOWN
+        if len(token) > MAX_TOKEN_LENGTH:
+            return UNKNOWN
+        return self.vocabulary.training_index(self._key_of(token) if self._key_of else token)
 
     def _learn(self, hashes: NDArray[np.uint64], words: list[int]) -> None:
         ids = self._tokens.add(hashes)

@@ -34,7 +34,7 @@ def check(store: RowStore, settings: Settings) -> None:
     outputs = {name: getattr(store.outputs, name) for name in settings.output_names}
     for name, array in {
         "vectors_vocab": store.own,
-        "vectors_ngrams": store.ngrams,
+        "vectors_ngrams": store.trained_ngrams,
         **outputs,
     }.items():
         if not isinstance(array, np.ndarray):
@@ -65,7 +65,9 @@ def prepare_rows(store: RowStore, settings: Settings) -> None:
         store.fix_offsets()
     store.recompose(keep_offsets=store.is_locked)
     store.cover(len(store.own))
-    store.own, store.ngrams = (resized(rows, len(rows)) for rows in (store.own, store.ngrams))
+    store.own = resized(store.own, len(store.own))
+    if not store.is_warm:
+        store.ngrams = resized(store.ngrams, len(store.ngrams))
     if settings.hs:
         update_tree(store)
     grow_outputs(store, settings)
@@ -97,7 +99,7 @@ def make_workers(
     if is_large and threads > 1:
         row_uses = row_totals(terms, uses / periods)
         most = min(_BUSY_NGRAM_ROWS_A_THREAD * threads, _MOST_BUSY_NGRAM_ROWS)
-        busy_ngrams = np.argsort(-row_uses)[: min(most, len(store.ngrams))]
+        busy_ngrams = np.argsort(-row_uses)[: min(most, len(store.trained_ngrams))]
         busy_nodes = np.arange(len(counts) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
     terms = _with_locks(slowed_by_cache(terms, uses, periods), store)
     paths = aliases = None
@@ -129,7 +131,7 @@ def make_workers(
     return [
         Worker(
             word_rows=table(store.own, none),
-            ngram_rows=table(store.ngrams, busy_ngrams),
+            ngram_rows=table(store.trained_ngrams, busy_ngrams),
             negative_rows=table(outputs.syn1neg if settings.negative else None, none),
             tree_rows=table(outputs.syn1 if settings.hs else None, busy_nodes),
             position_rows=table(outputs.position_weights, np.arange(2 * settings.window + 1)),

@@ -4,6 +4,7 @@ import numpy as np
 
 from gensim_hanja._core.rows import Floats, return_freed_memory, row_ranges
 from gensim_hanja.subwords.transform import Transform
+from gensim_hanja.training.anchoring import anchored
 from gensim_hanja.training.pooling import Families
 from gensim_hanja.training.settings import Settings
 from gensim_hanja.vectors.store import RowStore
@@ -19,6 +20,10 @@ _FITTED_WORDS = 50_000
 def finish(store: RowStore, settings: Settings, corpus_words: int) -> None:
     """Derive what users see from the trained rows, which stay as they are."""
     store.recompose()
+    if store.is_warm:
+        if settings.postprocess and not store.is_locked and store.outputs.anchors is not None:
+            store.show(anchored(store))
+        return
     counted = max(corpus_words, store.vocabulary.column("count", 0).sum())
     is_toy = store.transform is None and counted < SMALLEST_CORPUS
     if not is_toy:

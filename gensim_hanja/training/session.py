@@ -14,8 +14,8 @@ from gensim_hanja.training.jobs import Job, WordIndexer, cut_jobs
 from gensim_hanja.training.plan import make_workers
 from gensim_hanja.training.settings import Settings
 from gensim_hanja.training.source import EXPECTED_SHAPE, Source
+from gensim_hanja.training.warm import key_rule
 from gensim_hanja.vectors.store import RowStore
-from gensim_hanja.vectors.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class Session:
         try:
             tally = run_epoch(
                 workers,
-                cut_jobs(self._runs(store.vocabulary), min(max(size, _SMALLEST_JOB), _LARGEST_JOB)),
+                cut_jobs(self._runs(store), min(max(size, _SMALLEST_JOB), _LARGEST_JOB)),
                 partial(schedule.alpha, epoch),
                 count(seed << 32),
                 self.queue_factor,
@@ -99,10 +99,11 @@ class Session:
         )  # fmt: skip
         return Epoch(tally.loss, schedule.alpha(epoch, tally))
 
-    def _runs(self, vocabulary: Vocabulary) -> Iterable[Job]:
-        old = self._indexer
+    def _runs(self, store: RowStore) -> Iterable[Job]:
+        old, vocabulary = self._indexer, store.vocabulary
         if old is None or old.vocabulary is not vocabulary or old.size != len(vocabulary):
-            self._indexer = indexer = WordIndexer(vocabulary)
+            key_of = key_rule(store) if store.is_warm else None
+            self._indexer = indexer = WordIndexer(vocabulary, key_of)
             runs = partial(_indexed, self.source, indexer)
             self._replay = Replay(runs) if self.source.is_files and self.epochs > 1 else None
         assert self._indexer is not None

@@ -16,6 +16,7 @@ from gensim_hanja.training.folding import fold_spellings
 from gensim_hanja.training.sampling import as_thresholds, keep_chances
 from gensim_hanja.training.settings import Settings
 from gensim_hanja.training.source import Source
+from gensim_hanja.vectors import lookup
 from gensim_hanja.vectors.state import TREE_ATTRIBUTES
 from gensim_hanja.vectors.store import RowStore
 from gensim_hanja.vectors.vocabulary import ALWAYS_KEPT, Vocabulary
@@ -54,20 +55,23 @@ class Selection(NamedTuple):
         }
 
 
-def check_update(store: RowStore, update: bool) -> None:
+def checked_update(store: RowStore, update: bool) -> bool:
+    """A warm start's first corpus is an update too."""
     if update and not len(store.vectors):
         raise RuntimeError(
             "there is no vocabulary to update: call build_vocab without update first"
         )
+    return update or (store.is_warm and not len(store.own))
 
 
 def count(
     source: Source, store: RowStore, floor: int, max_types: int | None, trim_rule: TrimRule | None
 ) -> Counted:
     """Of the tokens that occur under `floor` times, only those that may add to a key are listed."""
-    counter, known = TokenCounter(floor, max_types, trim_rule), store.vocabulary
+    counter = TokenCounter(1 if store.is_warm else floor, max_types, trim_rule)
+    known = store.vocabulary
     counter.add_all(source.batches())
-    words = [key for key in known.index if isinstance(key, str)]
+    words = [] if store.is_warm else [key for key in known.index if isinstance(key, str)]
     return Counted(counter.counts(also=[*words, *known.senses]), counter.words, counter.sentences)
 
 
@@ -95,7 +99,7 @@ def select_words(
 def add_words(store: RowStore, selection: Selection, null_word: bool) -> None:
     """Append the new keys, and bring counts and subsampling up to date."""
     known = store.vocabulary
-    if not selection.kept and not len(known):
+    if not selection.kept and not store.trained_count:
         raise EmptyVocabularyError(
             f"no word occurs min_count={selection.min_count} times. Lower min_count, "
             "or check that the corpus has text, split into tokens."
@@ -131,12 +135,12 @@ def resample(store: RowStore, settings: Settings) -> None:
     store.vocabulary.attributes["sample_int"] = as_thresholds(chances)
 
 
-def remember_tokenizer(store: RowStore, source: Source, update: bool) -> None:
-    if not update:
-        tokenizer = (
-            source.sentences.tokenizer if isinstance(source.sentences, KoreanCorpus) else None
-        )
-        store.tokenizer = tokenizer and tokenizer_names.describe(tokenizer)
+def remember_tokenizer(store: RowStore, source: Source) -> None:
+    """A warm start's keys are lemmas, whatever tokens it is given."""
+    tokenizer = source.sentences.tokenizer if isinstance(source.sentences, KoreanCorpus) else None
+    description = tokenizer and tokenizer_names.describe(tokenizer)
+    if not store.is_warm or lookup.gives_lemmas(description):
+        store.tokenizer = description
         store.changed()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from numpy.typing import ArrayLike, NDArray
 
+from gensim_hanja._core.packed import PackedRows
 from gensim_hanja._core.rows import Floats
 from gensim_hanja.subwords.features import nfc
 from gensim_hanja.vectors import lookup
@@ -59,7 +60,7 @@ def assign_vectors(store: RowStore, vectors: ArrayLike) -> None:
 
 def lent_rows(store: RowStore, name: str) -> Floats:
     """The matrix itself, which the user may change before calling `adjust_vectors`."""
-    if store.is_compressed and name == "ngrams":
+    if isinstance(getattr(store, name), PackedRows):
         return store.derived(lookup.unpacked_ngrams)
     store.lend_rows()
     return getattr(store, name)
@@ -67,6 +68,8 @@ def lent_rows(store: RowStore, name: str) -> Floats:
 
 def assign_rows(store: RowStore, name: str, rows: Floats) -> None:
     store.check_changeable()
+    if isinstance(getattr(store, name), PackedRows):
+        raise ValueError("a warm start keeps the pretrained n-grams as they are")
     store.lend_rows()
     store.fix_offsets()
     is_same_shape = np.shape(rows) == getattr(store, name).shape

@@ -30,6 +30,8 @@ def add_rows(store: RowStore, seed: int | None) -> None:
     """Give rows to the keys that have no vector yet. No other vector changes."""
     store.check_changeable()
     vectors, count = store.vectors, len(store.vocabulary)
+    if store.is_warm:
+        raise ValueError("after a warm start, add words with build_vocab or add_vectors")
     if not len(vectors) and not len(store.ngrams):
         start_rows(store, seed)
         return

@@ -23,7 +23,7 @@ def resolve(store: RowStore, word: Any) -> tuple[int, Any]:
     """The index of the key that a word stands for, or -1 and the spelling to compose."""
     index = store.vocabulary.find(word)
     if index < 0 and store.tokenizer and isinstance(word, str):
-        word = store.derived(_word_normaliser)(word)
+        word = store.derived(word_normaliser)(word)
         index = store.vocabulary.find(word)
     return index, word
 
@@ -55,7 +55,7 @@ def vectors_of(store: RowStore, words: Iterable[Key], raw: bool = False) -> Floa
     known = _input_vectors(store, indices[is_known]) if raw else store.vectors[indices[is_known]]
     if is_known.all():
         return np.asarray(known)
-    unknown = _composed(store, [spelling for index, spelling in found if index < 0], raw)
+    unknown = composed(store, [spelling for index, spelling in found if index < 0], raw)
     if not len(known):
         return unknown
     result = np.empty((len(found), store.size), np.float32)
@@ -121,7 +121,8 @@ def read_only(matrix: Floats) -> Floats:
     return matrix
 
 
-def _composed(store: RowStore, words: list[Any], raw: bool) -> Floats:
+def composed(store: RowStore, words: list[Any], raw: bool = False) -> Floats:
+    """From n-grams alone."""
     compose, vectors = store.derived(composer), np.empty((len(words), store.size), np.float32)
     # One thread cuts n-grams, which needs the GIL, while the other adds up rows.
     in_parts(lambda part: compose.compose_into(words[part], vectors[part], raw), len(words), 256, 2)
@@ -141,12 +142,17 @@ def _tokenizer(store: RowStore) -> Callable[[str], list[str]]:
     return tokenizer_names.restore(store.tokenizer) or split_prose
 
 
-def _word_normaliser(store: RowStore) -> Callable[[str], str]:
+def gives_lemmas(tokenizer: dict[str, Any] | None) -> bool:
+    return bool(
+        tokenizer and (tokenizer["kind"] == "lemmas" or tokenizer["settings"].get("lemmas"))
+    )
+
+
+def word_normaliser(store: RowStore) -> Callable[[str], str]:
     """Where the keys are lemmas, a word's lemma. Kiwi's and KoNLPy's follow the same rule."""
-    settings = store.tokenizer["settings"]
-    if store.tokenizer["kind"] != "lemmas" and not settings.get("lemmas"):
+    if not gives_lemmas(store.tokenizer):
         return str.__str__
-    own = {"user_words": settings.get("user_words"), "unspaced": False}
+    own = {"user_words": store.tokenizer["settings"].get("user_words"), "unspaced": False}
     lemmas_of: Any = tokenizer_names.restore({"kind": "lemmas", "settings": own})
     reading = store.extractor.reading
 

@@ -30,6 +30,8 @@ class Outputs:
     syn1neg: Floats | None = None
     position_weights: Floats | None = None
     tree: Any = None
+    anchors: Floats | None = None
+    """After a warm start, the vector from which each word's row started."""
 
 
 class RowStore:
@@ -46,7 +48,8 @@ class RowStore:
     supplied : set of int
         The words whose vectors were given, and are not yet in their own rows.
     is_warm : bool
-        Whether training started from the pretrained vectors, and leaves words without rows so.
+        Whether training started from the pretrained vectors. Then a word is its own row alone,
+        `ngrams` stays compressed, and words that no corpus has used get no row.
     version : int
         Counts the changes. Whatever changes an attribute calls `changed`.
     """
@@ -135,7 +138,7 @@ class RowStore:
 
     @property
     def is_compressed(self) -> bool:
-        return isinstance(self.ngrams, PackedRows)
+        return isinstance(self._shown, PackedRows)
 
     def check_changeable(self) -> None:
         if self.is_compressed:
@@ -158,6 +161,10 @@ class RowStore:
         return len(self.own) if self.is_warm else len(self.vocabulary)
 
     @property
+    def trained_ngrams(self) -> Floats:
+        return new_rows(0, self.size) if self.is_warm else self.ngrams
+
+    @property
     def counts(self) -> NDArray[np.int64]:
         """Of the words that training works on; at least 1."""
         return np.maximum(self.vocabulary.column("count", 1)[: self.trained_count], 1)
@@ -165,6 +172,8 @@ class RowStore:
     @property
     def terms(self) -> Terms:
         """How the words with rows are made of them."""
+        if self.is_warm:
+            return Terms.without_ngrams(len(self.own))
         if self._terms is None or len(self._terms.own_weights) != len(self.own):
             self.cover(len(self.own))
         if self._terms is None or len(self._terms.own_weights) != len(self.own):
@@ -177,7 +186,7 @@ class RowStore:
     def cover(self, count: int, alone: NDArray[np.uint64] | None = None) -> None:
         """Give rows to the n-grams of the first `count` words, which changes no vector."""
         first, old = self.table.word_count, len(self.ngrams)
-        if first >= count:
+        if first >= count or self.is_warm:
             return
         ngrams = self.ngrams_of(first, count)
         origins = self.table.extend(ngrams, alone)
@@ -202,6 +211,8 @@ class RowStore:
 
     def composed(self, words: Any = slice(None)) -> Floats:
         """Words with rows as training sees them: a slice of them, or an array of indices."""
+        if self.is_warm:
+            return np.array(self.own[words])
         terms, table = self.terms, np.asarray(self.ngrams, np.float32)
         indices = np.arange(len(self.own))[words]
         vectors = np.empty((len(indices), self.size), np.float32)
@@ -225,7 +236,7 @@ class RowStore:
         """Call before the rows are handed to users, who may change them at any time after."""
         if not self.is_compressed:
             self.add_own_rows(self.trained_count)
-            if self.own.flags.writeable or self.ngrams.flags.writeable:
+            if self.own.flags.writeable or self.trained_ngrams.flags.writeable:
                 self._rows_are_lent = True
                 self.fix_offsets()
 
@@ -248,6 +259,10 @@ class RowStore:
             missing = self._untransformed(self._shown[words]) - self.composed(words)
             self.own = resized(self.own, len(self.own))
             self.own[words] += missing / self.terms.own_weights[words, None]
+            if self.is_warm:
+                anchors = self.outputs.anchors
+                anchors = resized(self.own if anchors is None else anchors, len(self.own)).copy()
+                anchors[words], self.outputs.anchors = self.own[words], anchors
             if self._offsets is not None:
                 self._offsets = resized(self._offsets, len(self.own))
                 self._offsets[words] = 0
@@ -278,8 +293,9 @@ class RowStore:
         self.own_locks = _extended(self.own_locks, with_rows)
         if self._offsets is not None:
             self._offsets = resized(self._offsets, len(with_rows))[with_rows]
-        if self.outputs.syn1neg is not None:
-            self.outputs.syn1neg = resized(self.outputs.syn1neg, len(with_rows))[with_rows]
+        for name in ("syn1neg", "anchors"):
+            if (rows := getattr(self.outputs, name)) is not None:
+                setattr(self.outputs, name, resized(rows, len(with_rows))[with_rows])
         if self.outputs.tree is not None:
             self.outputs.tree = self.outputs.tree.reordered(with_rows)
         self.changed()

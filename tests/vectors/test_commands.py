@@ -18,6 +18,7 @@ from gensim_hanja.plotting import plot_neighbours
 
 ROOT = Path(__file__).parents[2]
 TRAIN = "train prose.xz -o m --vector-size 20 --min-count 1 --epochs 4 --workers 1 --sample 0"
+TRAIN += " --from-scratch"
 
 
 @pytest.fixture(autouse=True)
@@ -49,13 +50,13 @@ def test_a_stopped_run_resumes_to_the_same_model(monkeypatch):
 
     def stop_after_two(self, model):
         save(self, model)
-        if model.resume_point["done"] == 2:
+        if self.progress["done"] == 2:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr(checkpoints._SaveEachEpoch, "on_epoch_end", stop_after_two)
         run(TRAIN, 1)
-    assert "another window" in run(TRAIN + " --window 2", 1).stderr
+    assert "other window" in run(TRAIN + " --window 2", 1).stderr
     run(TRAIN)
     resumed, whole = HanjaFastText.load("m"), HanjaFastText.load("whole")
     np.testing.assert_allclose(resumed.wv.vectors, whole.wv.vectors, atol=1e-4)
@@ -152,7 +153,7 @@ def run_example(name, *arguments):
 
 def test_the_demo_runs_on_konlpys_text():
     output = run_example("train_and_query.py")
-    assert "사회형 (unknown): 사회" in output
+    assert "강아지: " in output and "고양이" in output
     assert "hanja: <社" in output
 
 
@@ -165,3 +166,35 @@ def test_the_senses_example():
         "사기(士氣)",
         "사기(詐欺)",
     ]
+
+
+def test_a_run_does_not_resume_on_changed_inputs(monkeypatch):
+    def stop(self, model):
+        self.checkpoint.save(object=model, progress=self.progress | {"done": 1})
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(checkpoints._SaveEachEpoch, "on_epoch_end", stop)
+    line = TRAIN.replace("prose.xz", "prose.txt") + " --user-words words.txt"
+    text = as_text(SENTENCES)
+    for name, content, message in [
+        ("words.txt", "사과 沙果\n", None),
+        ("prose.txt", text, "Aborted"),
+        ("prose.txt", text.replace("학교", "학원"), "other corpus"),
+        ("prose.txt", text, "Aborted"),
+        ("words.txt", "사과 謝過\n", "other user words"),
+    ]:
+        Path(name).write_text(content, "utf-8")
+        assert message is None or message in run(line, 1).stderr
+
+
+def test_a_url_as_the_output_is_refused_at_once(monkeypatch):
+    monkeypatch.delattr(HanjaFastText, "build_vocab")
+    assert "must be a local file" in run(TRAIN.replace("-o m", "-o s3://bucket/m"), 1).stderr
+
+
+def test_phrases_stay_whole_and_forms_are_listed_on_request():
+    Path("phrases.txt").write_text(as_text(SENTENCES).replace("학생", "뉴_욕"), "utf-8")
+    run("train phrases.txt -o m --tokenizer whitespace --from-scratch")
+    assert "뉴_욕" in HanjaFastText.load("m").wv.key_to_index
+    assert "학교의\t" in run("similar ready 학교 --forms --topn 40").stdout
+    assert "학교의\t" not in run("similar ready 학교 --topn 40").stdout

@@ -1,0 +1,1 @@
+"""Builds the word vectors that ship with the package."""
