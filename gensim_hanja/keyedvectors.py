@@ -412,12 +412,14 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
         facebook.write(conversion.as_stock_model(self.store), path)
 
     def to_state(self) -> dict[str, Any]:
-        attributes = {k: v for k, v in vars(self).items() if k not in ("store", "encoder")}
+        attributes = {k: v for k, v in self.__dict__.items() if k not in ("store", "encoder")}
         encoder = self.encoder and self.encoder.to_state()
         return {"store": state.state_of(self.store), "encoder": encoder, "attributes": attributes}
 
     def _restore(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved["attributes"], store=state.store_of(saved["store"]), encoder=None)
+        self.__dict__.update(
+            saved["attributes"], store=state.store_of(saved["store"]), encoder=None
+        )
 
     @classmethod
     def _convert(cls, stock: Any, *, share: bool, **levels: Any) -> Self:

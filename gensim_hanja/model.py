@@ -207,7 +207,8 @@ class HanjaFastText(persistence.Persistent, FastText):
             raise ValueError("chinese_vectors is for training from scratch; leave it out")
         later = given.pop("trim_rule", None), given.pop("callbacks", ())
         ready = pretrained().store
-        model = cls(**{"vector_size": ready.size} | warm.DEFAULTS | given)
+        keywords: dict[str, Any] = {"vector_size": ready.size, **warm.DEFAULTS, **given}
+        model = cls(**keywords)
         model.wv.store = warm.started(model._store, ready)
         model._fit(sentences, corpus_file, *later)
         return model
@@ -215,14 +216,14 @@ class HanjaFastText(persistence.Persistent, FastText):
     @property
     def sample(self) -> float | None:
         """The threshold of subsampling. It shows 1e-4 for "auto"."""
-        chosen = vars(self)["sample"]
+        chosen = self.__dict__["sample"]
         return settings.USUAL_SAMPLE if isinstance(chosen, str) else chosen
 
     @sample.setter
     def sample(self, value: settings.Sample) -> None:
         if value != "auto":
             settings.check_rate("sample", value)
-        vars(self)["sample"] = value
+        self.__dict__["sample"] = value
         if len(self.wv):
             vocabulary.resample(self._store, self._settings)
 
@@ -291,7 +292,7 @@ class HanjaFastText(persistence.Persistent, FastText):
             vocabulary.add_words(store, selection, self.null_word)
             self.wv.store = store
             if not update:
-                vars(self).update(min_count=chosen.min_count, sample=chosen.sample)
+                self.__dict__.update(min_count=chosen.min_count, sample=chosen.sample)
             if not keep_raw_vocab:
                 self.raw_vocab = defaultdict(int)
             if store.is_warm:
@@ -443,7 +444,7 @@ class HanjaFastText(persistence.Persistent, FastText):
 
     def to_state(self) -> dict[str, Any]:
         outputs = vars(self._store.outputs)
-        attributes = {name: value for name, value in vars(self).items() if name not in _UNSAVED}
+        attributes = {name: value for name, value in self.__dict__.items() if name not in _UNSAVED}
         return {
             "wv": self.wv,
             "outputs": outputs | {"tree": outputs["tree"] and outputs["tree"].to_state()},
@@ -452,7 +453,7 @@ class HanjaFastText(persistence.Persistent, FastText):
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        vars(self).update(state["attributes"], wv=state["wv"], callbacks=(), hashfxn=hash)
+        self.__dict__.update(state["attributes"], wv=state["wv"], callbacks=(), hashfxn=hash)
         tree = state["outputs"]["tree"]
         self._store.outputs = Outputs(**state["outputs"] | {"tree": tree and huffman.Tree(**tree)})
         self.random = np.random.RandomState(0)
@@ -465,7 +466,7 @@ class HanjaFastText(persistence.Persistent, FastText):
 
     @property
     def _settings(self) -> settings.Settings:
-        return settings.Settings.of(vars(self))
+        return settings.Settings.of(self.__dict__)
 
     def _source(
         self, sentences: Sentences | None, path: FilePath | None, passes: int = 1

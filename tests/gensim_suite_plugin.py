@@ -4,13 +4,11 @@ import pytest
 
 from gensim_hanja import HanjaFastText, HanjaKeyedVectors
 
-FULL_TABLE = "gensim's Facebook exporter demands one row a bucket; ours is save_facebook_format"
+NO_JAMO = "a Facebook file cannot hold jamo or Hanja n-grams"
 EXPECTED_FAILURES = {
     "test_estimate_memory": "its byte counts assume a full table",
-    "test_online_learning_through_ft_format_saves": FULL_TABLE,
-    "SaveFacebookFormatModelTest": FULL_TABLE,
-    "SaveGensimByteIdentityTest": FULL_TABLE,
-    "SaveFacebookFormatReadingTest": FULL_TABLE,
+    "SaveFacebookFormatModelTest": NO_JAMO,
+    "SaveFacebookFormatReadingTest": NO_JAMO,
 }
 passed_with_our_model = []
 

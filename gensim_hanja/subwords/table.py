@@ -132,10 +132,9 @@ class NgramTable:
 
     def to_state(self, with_slots: bool = True) -> dict[str, Any]:
         """Without its slots, the index takes less room and is rebuilt when it is loaded."""
-        keys, slots = self.index.__reduce__()[2]
         return {
-            "keys": keys,
-            "slots": slots if with_slots else None,
+            "keys": self.index.keys,
+            "slots": self.index.__reduce__()[2][1] if with_slots else None,
             "rows": self.rows,
             "word_count": self.word_count,
             "weights": self.weights.tolist(),

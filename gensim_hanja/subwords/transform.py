@@ -17,7 +17,7 @@ class Transform:
     def whitening(cls, rows: Floats, power: float, votes: Floats | None = None) -> "Transform":
         """Centre `rows`, and scale each direction by its variance to the minus `power`."""
         votes = np.ones(len(rows), np.float32) if votes is None else votes
-        shares = votes / max(votes.sum(), 1)
+        shares = votes / max(float(votes.sum()), 1)
         mean, covariance = np.zeros(rows.shape[1]), np.zeros((rows.shape[1], rows.shape[1]))
         for part in row_ranges(rows):
             mean += shares[part] @ rows[part]

@@ -40,9 +40,8 @@ def anchored(store: RowStore) -> Floats:
     vectors, lengths = np.array(store.vectors), np.linalg.norm(anchors, axis=1)
     length = np.median(lengths[is_known] if is_known.any() else lengths)
     lengths = np.where(is_known, lengths, length)[:, None]
-    vectors[: len(anchors)] = lengths * unit_rows(
-        anchors + shares[:, None] * (lengths * places - anchors)
-    )
+    moved = anchors + shares[:, None] * (np.multiply(lengths, places) - anchors)
+    vectors[: len(anchors)] = lengths * unit_rows(moved.astype(np.float32))
     return vectors
 
 

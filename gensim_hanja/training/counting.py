@@ -77,7 +77,9 @@ class TokenCounter:
         """Forget the rarest tokens, as gensim does for `max_vocab_size`."""
         counts = self._counts[: len(self)]
         excess = len(counts) - max_types
-        self._prune_below = max(self._prune_below, np.partition(counts, excess - 1)[excess - 1] + 1)
+        self._prune_below = max(
+            self._prune_below, int(np.partition(counts, excess - 1)[excess - 1]) + 1
+        )
         keep = counts >= self._prune_below
         if self._trim_rule:
             for token_id, token in self._spellings.items():

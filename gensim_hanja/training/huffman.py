@@ -38,7 +38,7 @@ class Tree:
             self.paths = Paths(*paths)
 
     @classmethod
-    def of_stock(cls, attributes: dict[str, NDArray]) -> "Tree":
+    def of_stock(cls, attributes: dict[str, Any]) -> "Tree":
         counts, codes = np.array(attributes["count"]), attributes.get("code", [None])
         if not isinstance(codes[-1], np.ndarray):  # Not built, or words were added.
             return cls(counts)

@@ -41,5 +41,6 @@ def likeliest_words(
         return None
     if (positions := outputs.position_weights) is not None:  # The words come without positions.
         inputs *= np.delete(positions, len(positions) // 2, 0).mean(axis=0)
+    assert outputs.syn1neg is not None
     chances = softmax(outputs.syn1neg @ (inputs.mean if settings.cbow_mean else inputs.sum)(axis=0))
     return [(store.vocabulary.keys[at], chances[at]) for at in np.argsort(-chances)[:topn]]

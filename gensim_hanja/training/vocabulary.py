@@ -92,7 +92,7 @@ def select_words(
     if settings.sorted_vocab and not len(known):  # Among equals, gensim puts the last seen first.
         chosen = chosen[np.argsort(counts[chosen], kind="stable")[::-1]]
     kept, counts = [keys[at] for at in chosen.tolist()], counts[chosen]
-    chances = keep_chances(counts, settings.sample_for(counts.sum()))
+    chances = keep_chances(counts, settings.sample_for(int(counts.sum())))
     return Selection(folded.counts, kept, counts, chances, folded.glosses, min_count)
 
 
@@ -131,14 +131,14 @@ def add_null_word(store: RowStore) -> None:
 def resample(store: RowStore, settings: Settings) -> None:
     """Work out the subsampling again, after `sample` has changed."""
     counts = store.vocabulary.column("count", 1)
-    chances = keep_chances(counts, settings.sample_for(counts.sum()))
+    chances = keep_chances(counts, settings.sample_for(int(counts.sum())))
     store.vocabulary.attributes["sample_int"] = as_thresholds(chances)
 
 
 def remember_tokenizer(store: RowStore, source: Source) -> None:
     """A warm start's keys are lemmas, whatever tokens it is given."""
     tokenizer = source.sentences.tokenizer if isinstance(source.sentences, KoreanCorpus) else None
-    description = tokenizer and tokenizer_names.describe(tokenizer)
+    description = None if tokenizer is None else tokenizer_names.describe(tokenizer)
     if not store.is_warm or lookup.gives_lemmas(description):
         store.tokenizer = description
         store.changed()

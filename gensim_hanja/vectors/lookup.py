@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gensim_hanja._core.rows import TINY, Floats, row_ranges, unit_rows
+from gensim_hanja._core.rows import TINY, Floats, row_ranges
 from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja._core.threads import in_parts
 from gensim_hanja.subwords.compose import Composer
@@ -39,7 +39,7 @@ def vector_of(store: RowStore, word: Key, norm: bool) -> Floats:
         index, word = resolve(store, word)
     if index < 0:
         vector = store.derived(composer).vector(word)
-        return vector / max(np.linalg.norm(vector), TINY) if norm else vector
+        return vector / _lengths(vector[None]) if norm else vector
     vector = store.vectors[index]
     if norm:
         vector = vector / store.derived(norms)[index]
@@ -85,7 +85,7 @@ def mean_vector(
             raise KeyError(f"Key '{item}' not present in vocabulary")
     if words:
         found = vectors_of(store, words.values())
-        rows[list(words)] = unit_rows(found) if pre_normalize else found
+        rows[list(words)] = found / _lengths(found)[:, None] if pre_normalize else found
     return weights @ rows / (np.abs(weights).sum() or np.float32(1))
 
 
@@ -98,13 +98,11 @@ def composer(store: RowStore) -> Composer:
 
 
 def norms(store: RowStore) -> Floats:
-    """A zero vector gets a tiny norm, so that its cosines are 0."""
     vectors = store.vectors
-    squares = np.empty(len(vectors), np.float32)
+    lengths = np.empty(len(vectors), np.float32)
     for part in row_ranges(vectors):
-        rows = vectors[part]
-        squares[part] = np.einsum("ij,ij->i", rows, rows)
-    return np.maximum(np.sqrt(squares), TINY)
+        lengths[part] = _lengths(vectors[part])
+    return lengths
 
 
 def unpacked(store: RowStore) -> Floats:
@@ -127,6 +125,11 @@ def composed(store: RowStore, words: list[Any], raw: bool = False) -> Floats:
     # One thread cuts n-grams, which needs the GIL, while the other adds up rows.
     in_parts(lambda part: compose.compose_into(words[part], vectors[part], raw), len(words), 256, 2)
     return vectors
+
+
+def _lengths(rows: Floats) -> Floats:
+    """A zero vector gets a tiny one, so that its cosines are 0."""
+    return np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), TINY)
 
 
 def _input_vectors(store: RowStore, indices: np.ndarray) -> Floats:
@@ -157,7 +160,7 @@ def word_normaliser(store: RowStore) -> Callable[[str], str]:
     reading = store.extractor.reading
 
     def lemma_of(word: str) -> str:
-        lemmas = lemmas_of(word) if len(word) <= _LONGEST_FORM else ()
+        lemmas = lemmas_of(word) if len(word) <= _LONGEST_FORM else []
         if len(lemmas) != 1:
             return word
         # 士氣 is not the key 사기, whose Hanja are 詐欺.

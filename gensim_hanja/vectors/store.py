@@ -96,7 +96,7 @@ class RowStore:
         if made_at != version:
             value = make(self)
             self._derived[key or make] = version, value
-        return value  # type: ignore[return-value]
+        return value
 
     def changed(self) -> None:
         self.version += 1

@@ -17,4 +17,4 @@ def test_gensims_fasttext_tests_pass_with_our_classes(tmp_path):
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-6000:]
-    assert int(re.search(r"passed with our model: (\d+)", result.stdout)[1]) >= 35
+    assert int(re.search(r"passed with our model: (\d+)", result.stdout)[1]) >= 38

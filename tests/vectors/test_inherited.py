@@ -97,7 +97,8 @@ def test_no_method_is_left_out():
 
 def test_queries_answer_as_gensims(wv):
     plain = KeyedVectors(20)
-    plain.add_vectors(wv.index_to_key, [wv[word] for word in wv.index_to_key], wv.expandos)
+    plain.add_vectors(wv.index_to_key, [wv[word] for word in wv.index_to_key])
+    plain.expandos = wv.expandos
     for name, arguments in QUERIES.items():
         assert_alike(getattr(wv, name)(*arguments), getattr(plain, name)(*arguments))
     for name, arguments in REFUSED.items():

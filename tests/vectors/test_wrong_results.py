@@ -285,8 +285,8 @@ def test_rows_that_blow_up_short_of_nan_name_alpha():
     generator = np.random.default_rng(0)
     syllables = generator.zipf(1.3, (20_000, 3)).clip(max=600) + 0xAC00
     words = np.array(["".join(map(chr, row)) for row in syllables])
-    corpus = words[generator.zipf(1.1, (30_000, 20)) % len(words)].tolist()
-    settings = {"sg": 1, "workers": 1, "epochs": 1, "sample": 1e-3}
+    corpus = words[generator.zipf(1.1, (12_000, 30)) % len(words)].tolist()
+    settings = {"sg": 1, "workers": 1, "epochs": 1, "window": 10}
     assert np.abs(HanjaFastText(corpus, **settings).wv.vectors).max() < 5
     with pytest.raises(FloatingPointError, match=r"alpha=0\.25"):
         HanjaFastText(corpus, alpha=0.25, **settings)
