@@ -137,8 +137,10 @@ def test_sentence_vectors_do_not_depend_on_their_batch(model):
     )
     np.testing.assert_allclose(vectors[-1], vectors[-2], atol=1e-6)
     assert model.wv.sentence_vectors([]).shape == (0, 20)
-    with pytest.raises(TypeError, match="list of tokens"):
-        model.wv.sentence_vectors(["학교에 간다"])
+    raw, split, missing = model.wv.sentence_vectors(["학교에, 간다!", ["학교에", "간다"], None])
+    assert (raw == split).all() and not missing.any()
+    with pytest.raises(TypeError, match="list of texts"):
+        model.wv.sentence_vectors("학교에 간다")
 
 
 def test_a_rare_match_counts_for_more_than_a_common_one(model):
