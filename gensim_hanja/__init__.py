@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gensim_hanja.hanja.tagger import HanjaTagger, Span
     from gensim_hanja.keyedvectors import HanjaKeyedVectors, pretrained
     from gensim_hanja.model import HanjaFastText
+    from gensim_hanja.search.index import TextIndex
     from gensim_hanja.segment.spacing import restore_spacing
     from gensim_hanja.text.corpus import KoreanCorpus
 
@@ -19,6 +20,7 @@ __all__ = [
     "HanjaTagger",
     "KoreanCorpus",
     "Span",
+    "TextIndex",
     "lemmatize",
     "pretrained",
     "restore_spacing",
@@ -31,6 +33,7 @@ _MODULES = {
     "HanjaTagger": "hanja.tagger",
     "KoreanCorpus": "text.corpus",
     "Span": "hanja.tagger",
+    "TextIndex": "search.index",
     "lemmatize": "hanja.lemmas",
     "pretrained": "keyedvectors",
     "restore_spacing": "segment.spacing",

@@ -8,9 +8,11 @@ import click
 
 from gensim_hanja.cli import (
     annotate,
+    classify,
     compare,
     headline,
     lemmas,
+    search,
     segment,
     sentiment,
     space,
@@ -38,7 +40,7 @@ def commands() -> None:
 for command in (
     train.train, vectors.similar, vectors.explain, vectors.plot, vectors.evaluate, vectors.export,
     annotate.annotate, space.space, segment.segment, sentiment.sentiment, headline.headline,
-    lemmas.lemmas, compare.compare,
+    lemmas.lemmas, compare.compare, search.search, classify.classify,
 ):  # fmt: skip
     commands.add_command(command)
 

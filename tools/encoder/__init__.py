@@ -1,0 +1,1 @@
+"""Rebuild the sentence encoder: `python -m tools.encoder REPOSITORIES DATA CACHE`."""
