@@ -39,8 +39,23 @@ def test_restores_ordinary_sentences(sentence):
     assert restore_spacing(nfd(unspaced(sentence))) == nfd(sentence)
 
 
-def test_shipped_data_is_at_most_10_mb():
-    assert sum(path.stat().st_size for path in DATA.iterdir()) <= 10_000_000
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "그건 내 꺼야",
+        "먹는 게 좋아",
+        "그럴 수밖에",
+        "제 친가 쪽",
+        "할 줄 아는 게 없네",
+        "너 때문에",
+    ],
+)
+def test_everyday_text_gets_the_standard_spelling(sentence):
+    assert restore_spacing(unspaced(sentence)) == sentence
+
+
+def test_shipped_data_is_at_most_9_mb():
+    assert sum(path.stat().st_size for path in DATA.iterdir()) <= 9_000_000
 
 
 @pytest.mark.parametrize("keep_spaces", [True, False])

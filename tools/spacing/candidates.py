@@ -1,4 +1,4 @@
-"""The kinds of candidate word that the spacing model can attend to."""
+"""Find the strings that get a row in the spacing model's tables."""
 
 from collections import Counter
 
@@ -6,27 +6,14 @@ import numpy as np
 
 from gensim_hanja.segment.vocabulary import code_points
 
-KINDS = ("ngrams", "parts", "eojeol", "morphemes")
 
-
-def frequent_candidates(lines: list[str], kind: str, max_length: int, limit: int) -> list[str]:
-    """The `limit` most frequent candidates of spaced `lines`, sorted.
-
-    "ngrams" are any substrings of the unspaced text, and "parts" those inside one eojeol.
-    """
-    if kind == "ngrams":
-        counts = _count_substrings("\n".join(lines).replace(" ", ""), max_length, limit)
-    elif kind == "parts":
-        counts = _count_substrings("\n".join(lines).replace(" ", "\n"), max_length, limit)
-    elif kind == "eojeol":
-        counts = Counter(word for line in lines for word in line.split())
-    else:
-        from gensim_hanja.tokenizers import KiwiTokenizer
-
-        sentences = KiwiTokenizer(keep_punctuation=True).tokenize_many(lines)
-        counts = Counter(word for words in sentences for word in words)
-    usable = [word for word, count in counts.most_common() if count > 1 and len(word) <= max_length]
-    return sorted(usable[:limit])
+def frequent_candidates(
+    lines: list[str], max_length: int, limit: int, *, across_spaces: bool
+) -> list[str]:
+    """Up to `limit` repeated substrings of spaced `lines`, the most frequent first."""
+    text = "\n".join(lines).replace(" ", "" if across_spaces else "\n")
+    counts = _count_substrings(text, max_length, limit)
+    return [string for string, count in counts.most_common(limit) if count > 1]
 
 
 def _count_substrings(text: str, max_length: int, limit: int) -> Counter[str]:

@@ -1,27 +1,25 @@
 """Gather well-spaced Korean sentences: one training and one development file a source."""
 
 import argparse
-import csv
-import json
 import re
-import unicodedata
-import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain, cycle, islice
 from pathlib import Path
 
-import numpy as np
-
-from gensim_hanja.text.reading import read_lines
+from tools.sources import Sources, add_source_arguments
+from tools.spacing.habits import Habits
+from tools.spacing.spelling import mend, words_of
 
 SENTENCE_END = re.compile(r"(?<=[가-힣][.?!]) ")
 HANGUL = re.compile("[가-힣]{2}")
 # The treebank puts spaces around these, which nobody types.
 TREEBANK_SPACING = re.compile(r"""[()%'"`<>\[\]~-]| [,.?!]""")
-RUN_ON = re.compile("[가-힣]{8}")
 SHORTEST, LONGEST = 4, 200
 JOINED_LENGTH = 90
-DEV_LINES = 600
-CONTEXT_BITS = 24
+DEV_LINES = 1500
+DETERMINERS = ("제", "내", "네", "제", "내", "그", "이", "우리")
+# Training reads only this share of the two large sources' paragraphs.
+WIKI_STEP, PRESS_STEP = 8, 10
 
 
 def passages(paragraphs: Iterable[str]) -> Iterator[str]:
@@ -36,21 +34,19 @@ def passages(paragraphs: Iterable[str]) -> Iterator[str]:
         yield passage
 
 
-def read_sources(data: Path) -> dict[str, Iterable[str]]:
-    press = [json.loads(line) for line in read_lines(data / "headlines/govpress.jsonl.xz")]
-    examples = map(json.loads, read_lines(data / "hanja/krdict-examples.jsonl.gz"))
-    wiki = (line for path in sorted(data.glob("wiki/*.xz")) for line in read_lines(path))
-    kaist = read_lines(data / "segmentation/ko_kaist_space.train.txt.xz")
-    news = read_lines(data / "eval/ynat_dacon_train.tsv.xz")
-    reviews = csv.DictReader(read_lines(data / "nsmc/ratings_train.txt.xz"), delimiter="\t")
+def read_sources(sources: Sources) -> dict[str, Iterable[str]]:
+    read = sources.paragraphs
+    pairs = sources.similarities("korsts") + sources.similarities("klue")
     return {
-        "wiki": passages(wiki),
-        "press": passages(line for release in press for line in release["body"].split("\n")),
-        "titles": [release["title"] for release in press] + [row.split("\t")[1] for row in news],
-        "kaist": (line for line in kaist if not TREEBANK_SPACING.search(line)),
-        # The other fifth is the Hanja tagger's test set.
-        "dictionary": (row["text"] for row in examples if zlib.crc32(row["text"].encode()) % 5),
-        "reviews": (row["document"] for row in reviews),
+        "spoken": reversed(list(read("spoken"))),
+        "pairs": (text for pair in pairs for text in pair[:2]),
+        "entailments": chain.from_iterable(reversed(sources.entailments())),
+        "dictionary": read("examples"),
+        "reviews": read("reviews"),
+        "articles": passages(chain(read("tales"), read("books"), read("news"))),
+        "kaist": (line for line in read("kaist") if not TREEBANK_SPACING.search(line)),
+        "wiki": passages(islice(read("wiki"), 0, None, WIKI_STEP)),
+        "press": passages(islice(read("press"), 0, None, PRESS_STEP)),
     }
 
 
@@ -58,54 +54,45 @@ def clean(lines: Iterable[str], taken: set[str]) -> list[str]:
     """Distinct Korean lines whose unspaced text is not yet in `taken`, which grows."""
     kept = []
     for line in lines:
-        words = unicodedata.normalize("NFC", line).split()
-        text = "".join(words)
+        text = line.replace(" ", "")
         if SHORTEST <= len(text) <= LONGEST and text not in taken and HANGUL.search(text):
             taken.add(text)
-            kept.append(" ".join(words))
+            kept.append(line.strip())
     return kept
 
 
-def gaps(lines: list[str]) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
-    """For the gap before each character: its hashed contexts, whether it is spaced, its line."""
-    codes = np.frombuffer("\n".join(lines).encode("utf-32-le"), np.uint32)
-    is_space = codes == ord(" ")
-    spaced, codes = np.roll(is_space, 1)[~is_space], codes[~is_space]
-    contexts = []
-    for shifts in ((2, 1, 0), (1, 0, -1)):
-        key = np.zeros_like(codes)
-        for shift in shifts:
-            key = (key ^ np.roll(codes, shift)) * np.uint32(0x9E3779B1)
-        contexts.append(key >> (32 - CONTEXT_BITS))
-    return contexts, spaced, np.cumsum(codes == ord("\n"))
+def harmonise(texts: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Give the sources one spelling: the standard one, and where it allows two, the usual one."""
+    standard = words_of(texts["dictionary"])
+    mended = iter(mend(list(chain.from_iterable(texts.values())), standard))
+    texts = {name: list(islice(mended, len(lines))) for name, lines in texts.items()}
+    pairs = texts["pairs"] + texts["entailments"]
+    edited = Habits(texts["wiki"][::2] + texts["dictionary"] + texts["articles"] + pairs)
+    for name in ("reviews", "spoken"):
+        texts[name] = edited.well_spaced(texts[name])
+    typed = Habits(pairs + texts["spoken"] + texts["reviews"])
+    texts["dictionary"] = typed.with_auxiliaries_joined(texts["dictionary"])
+    return texts
 
 
-def well_spaced(reviews: list[str], edited: list[str]) -> list[str]:
-    """Reviews that never omit a space which edited text nearly always has in that context."""
-    known_contexts, known_spaced, _ = gaps(edited)
-    contexts, spaced, line_of = gaps(reviews)
-    seen = np.zeros(len(spaced))
-    seen_spaced = np.zeros(len(spaced))
-    for known, context in zip(known_contexts, contexts, strict=True):
-        seen += np.bincount(known, minlength=1 << CONTEXT_BITS)[context]
-        seen_spaced += np.bincount(known[known_spaced], minlength=1 << CONTEXT_BITS)[context]
-    careless = set(line_of[~spaced & (seen_spaced > 0.9 * (seen + 0.5))].tolist())
-    return [line for i, line in enumerate(reviews) if i not in careless and not RUN_ON.search(line)]
+def with_determiners(phrases: list[str], nouns: set[str]) -> list[str]:
+    """Short phrases after 제, 내 and the like, which edited text has less often than chat does."""
+    chosen = [x for x in phrases if x.count(" ") < 3 and x.partition(" ")[0] in nouns]
+    return [f"{word} {phrase}" for word, phrase in zip(cycle(DETERMINERS), chosen)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="folder of the source corpora")
+    add_source_arguments(parser)
     parser.add_argument("work", type=Path, help="folder to write to")
     args = parser.parse_args()
-    held_out = [*args.data.glob("segmentation/ko_*_space.test.txt")]
-    held_out.append(args.data / "segmentation/ko_kaist_space.dev.txt")
-    taken = {"".join(line.split()) for path in held_out for line in read_lines(path)}
-    sources = {name: clean(lines, taken) for name, lines in read_sources(args.data).items()}
-    edited = sources["wiki"][::2] + sources["dictionary"] + sources["kaist"]
-    sources["reviews"] = well_spaced(sources["reviews"], edited)
+    taken: set[str] = set()
+    sources = Sources(args.repositories, args.data, args.cache)
+    texts = harmonise({name: clean(lines, taken) for name, lines in read_sources(sources).items()})
+    nouns = {entry.word for entry in sources.dictionary() if entry.part_of_speech == "명사"}
+    texts["dictionary"][:0] = with_determiners(texts["dictionary"][:-DEV_LINES], nouns)
     args.work.mkdir(parents=True, exist_ok=True)
-    for name, lines in sources.items():
+    for name, lines in texts.items():
         # The end of a source, so that few development lines share a document with training.
         for split, part in (("train", lines[:-DEV_LINES]), ("dev", lines[-DEV_LINES:])):
             (args.work / f"{name}.{split}.txt").write_text("\n".join(part) + "\n", "utf-8")

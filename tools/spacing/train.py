@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from candidates import KINDS, frequent_candidates
 
 from gensim_hanja.evaluation.segmentation import score_segmentation
 from gensim_hanja.neural.batching import batches_by_length
@@ -17,21 +16,34 @@ from gensim_hanja.segment.features import WIDTH_MULTIPLE
 from gensim_hanja.segment.folding import curl_quotes, fold
 from gensim_hanja.segment.network import Network
 from gensim_hanja.segment.segmenter import Segmenter
-from gensim_hanja.segment.settings import VARIANTS, Settings
+from gensim_hanja.segment.settings import Settings
 from gensim_hanja.segment.vocabulary import Lexicon, Vocabulary, code_points
 from gensim_hanja.text.reading import read_lines
+from tools.spacing.candidates import frequent_candidates
 
 # Each source's share of the characters. The small everyday ones count for more than their size.
 SHARES = {
-    "wiki": 0.57,
-    "press": 0.21,
-    "dictionary": 0.11,
-    "reviews": 0.06,
-    "kaist": 0.03,
-    "titles": 0.02,
+    "wiki": 0.29,
+    "dictionary": 0.17,
+    "reviews": 0.15,
+    "press": 0.10,
+    "spoken": 0.07,
+    "articles": 0.07,
+    "entailments": 0.06,
+    "pairs": 0.055,
+    "kaist": 0.035,
 }
-BATCH_CELLS = 2048
+EVERYDAY = ("dictionary", "reviews", "spoken", "entailments", "pairs", "articles")
+UNPUNCTUATED_SHARE = 0.3  # Chat seldom ends in a full stop.
+HIDDEN_SHARE = 0.1  # Of the candidates, in each batch: the small sources are read many times.
+BATCH_CELLS = 4096
 INITIAL_SCALE = 0.1
+TABLES = ("characters.weight", "words.weight")
+# With the two units that export.py adds, each size is a multiple of 32.
+SETTINGS = Settings(
+    variant="wcon", character_size=30, bigrams=True, scripts=False, hidden_size=62, layers=1,
+    word_size=16, max_word_length=4, dropout=0, input_dropout=0, word_dropout=0, rare_dropout=0,
+)  # fmt: skip
 
 
 def read_folded(path: Path) -> list[str]:
@@ -54,7 +66,8 @@ class Mixture:
         for name, lines in self.lines.items():
             n_lines = int(n_characters * SHARES[name] / self.mean_length[name])
             drawn += [lines[i] for i in np.resize(rng.permutation(len(lines)), n_lines).tolist()]
-        return drawn
+        is_bare = (rng.random(len(drawn)) < UNPUNCTUATED_SHARE).tolist()
+        return [x.rstrip(". ") if bare else x for x, bare in zip(drawn, is_bare, strict=True)]
 
     def batches(self, n_characters: float, rng: np.random.Generator) -> list[list[str]]:
         lines = self.draw(n_characters, rng)
@@ -65,30 +78,30 @@ class Mixture:
 
 
 def new_segmenter(args: argparse.Namespace, mixture: Mixture) -> Segmenter:
-    sample = mixture.draw(args.vocabulary_characters, np.random.default_rng(0))
-    settings = Settings(
-        variant=args.variant,
-        character_size=args.character_size,
-        bigrams=args.bigrams > 0,
-        scripts=False,
-        hidden_size=args.hidden_size,
-        layers=2 if args.variant == "base" else 1,
-        word_size=args.word_size,
-        max_word_length=args.max_word_length,
-        dropout=0,
-        input_dropout=0,
-        word_dropout=0,
-        rare_dropout=0,
+    """A network with random weights, or one that has those of `args.start` and more rows."""
+    start = Segmenter.load(args.start) if args.start else None
+    # Each line counts once, or a small source's chance strings would become candidates.
+    sample = [line for name in (EVERYDAY if start else SHARES) for line in mixture.lines[name]]
+    found = (
+        frequent_candidates(sample, 2, args.bigrams, across_spaces=True),
+        frequent_candidates(sample, SETTINGS.max_word_length, args.words, across_spaces=False),
     )
-    n_gram = 2 if args.bigrams else 1
-    characters = frequent_candidates(sample, "ngrams", n_gram, args.bigrams or 2500)
-    words = frequent_candidates(sample, args.candidates, args.max_word_length, args.words)
-    vocabulary = Vocabulary(Lexicon(characters, n_gram), Lexicon(words, args.max_word_length))
-    with seeded(settings.seed):
-        network = Network(settings, vocabulary)
-    for table in network.modules():
-        if isinstance(table, torch.nn.Embedding):
-            table.weight.data *= INITIAL_SCALE  # Rare rows should start as little noise.
+    known = [list(lexicon.entries) for lexicon in start.vocabulary] if start else [[], []]
+    characters, words = (
+        sorted(list(dict.fromkeys(old + new))[: max(limit, len(old))])
+        for old, new, limit in zip(known, found, (args.bigrams, args.words), strict=True)
+    )
+    vocabulary = Vocabulary(Lexicon(characters, 2), Lexicon(words, SETTINGS.max_word_length))
+    with seeded(SETTINGS.seed):
+        network = Network(SETTINGS, vocabulary)
+    weights = network.state_dict()
+    for name, lexicon, old in zip(TABLES, vocabulary, known, strict=True):
+        weights[name] *= INITIAL_SCALE  # Rare rows should start as little noise.
+        if start:
+            rows = {entry: row for row, entry in enumerate(lexicon.entries, 1)}
+            weights[name][[rows[entry] for entry in old]] = start.network.state_dict()[name][1:]
+    if start:
+        network.load_state_dict(start.network.state_dict() | {n: weights[n] for n in TABLES})
     return Segmenter(network.to(choose_device()), vocabulary)
 
 
@@ -105,12 +118,19 @@ def train(args: argparse.Namespace) -> None:
         print(*(f"{name} {100 * f1:.2f}" for name, f1 in scores.items()), flush=True)
         return float(np.mean(list(scores.values())))
 
+    def loss(lines: list[str]) -> torch.Tensor:
+        features, labels = segmenter.encode_gold(lines)
+        is_shown = torch.rand(segmenter.vocabulary.words.n_rows) >= HIDDEN_SHARE
+        words = features.words * is_shown.to(labels.device)[features.words]
+        return segmenter.network.loss(features._replace(words=words), labels) / BATCH_CELLS
+
+    first = {name: value.clone() for name, value in segmenter.network.state_dict().items()}
     started = time.process_time()
     Trainer(
         segmenter.network,
         adam(segmenter.network, args.learning_rate, args.table_learning_rate),
         batches=lambda rng: mixture.batches(args.epoch_characters, rng),
-        loss=lambda lines: segmenter.network.loss(*segmenter.encode_gold(lines)) / BATCH_CELLS,
+        loss=loss,
         epochs=args.epochs,
         evaluate=evaluate,
         schedule=linear_decay(args.epochs),
@@ -119,6 +139,8 @@ def train(args: argparse.Namespace) -> None:
         fingerprint=repr(args),
         progress=True,
     ).run()
+    for name, value in segmenter.network.state_dict().items():
+        value.lerp_(first[name], args.keep)
     n_words = len(segmenter.vocabulary.words.entries)
     print(f"{n_words:,} candidates, {time.process_time() - started:.0f} CPU seconds")
     if args.output:
@@ -130,15 +152,10 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="folder that corpus.py wrote")
     parser.add_argument("--output", type=Path)
     parser.add_argument("--checkpoint", type=Path)
-    parser.add_argument("--variant", choices=VARIANTS, default="wcon")
-    parser.add_argument("--candidates", choices=KINDS, default="parts")
-    parser.add_argument("--max-word-length", type=int, default=4)
-    parser.add_argument("--words", type=int, default=340_000)
-    parser.add_argument("--bigrams", type=int, default=40_000)
-    parser.add_argument("--character-size", type=int, default=30)
-    parser.add_argument("--word-size", type=int, default=16)
-    parser.add_argument("--hidden-size", type=int, default=62)
-    parser.add_argument("--vocabulary-characters", type=float, default=80e6)
+    parser.add_argument("--start", type=Path, help="an earlier --output to go on from")
+    parser.add_argument("--keep", type=float, default=0, help="share of --start in the result")
+    parser.add_argument("--words", type=int, default=400_000)
+    parser.add_argument("--bigrams", type=int, default=42_000)
     parser.add_argument("--epoch-characters", type=float, default=20e6)
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--learning-rate", type=float, default=0.005)

@@ -1,0 +1,1 @@
+"""Rebuild the spacing model: corpus, then train, then export."""
