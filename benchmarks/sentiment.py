@@ -4,7 +4,7 @@ Each finished run's scores stay in WORK, so a stopped benchmark goes on where it
 """
 
 import time
-from functools import cache
+from functools import cache, partial
 from statistics import mean
 from typing import Any
 
@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from workspace import Workspace, command_of, print_table
+from workspace import Workspace, command_of, print_table, seconds
 
 from gensim_hanja import HanjaFastText
 from gensim_hanja.tasks import SentimentClassifier
@@ -91,5 +91,23 @@ def default(space: Workspace) -> None:
     print_table(rows, ["", *MEASURES])
 
 
+def speed(space: Workspace) -> None:
+    """`predict` on 10,000 held-out reviews, after one epoch on 20,000."""
+    texts, labels = nsmc(space, "train")
+    models = {
+        "tf-idf": tf_idf(),
+        "default": SentimentClassifier(epochs=1, batch_size=128),
+        "without the shipped vectors": SentimentClassifier(
+            epochs=1, batch_size=128, embedding_size=128
+        ),
+    }
+    times = {}
+    for name, model in models.items():
+        model.fit(texts[:20_000], labels[:20_000])
+        times[name] = seconds(partial(model.predict, texts[-10_000:]))
+    rows = [[name, 10_000 / taken, times["tf-idf"] / taken] for name, taken in times.items()]
+    print_table(rows, ["", "texts a second", "against tf-idf"])
+
+
 if __name__ == "__main__":
-    command_of({"paper": paper, "default": default})()
+    command_of({"paper": paper, "default": default, "speed": speed})()

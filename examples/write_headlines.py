@@ -2,10 +2,8 @@
 
 import click
 
-from gensim_hanja import HanjaFastText
 from gensim_hanja.tasks import HeadlineGenerator
 from gensim_hanja.tasks.datasets import read_titled
-from gensim_hanja.text.corpus import split_prose
 
 
 @click.command()
@@ -13,8 +11,7 @@ from gensim_hanja.text.corpus import split_prose
 @click.option("--epochs", type=int)
 def main(file: str, epochs: int | None) -> None:
     bodies, titles = read_titled(file)
-    wv = HanjaFastText([split_prose(body) for body in bodies[:-5]]).wv
-    generator = HeadlineGenerator(wv, epochs=epochs, progress=True).fit(bodies[:-5], titles[:-5])
+    generator = HeadlineGenerator(epochs=epochs, progress=True).fit(bodies[:-5], titles[:-5])
     for headline, title in zip(generator.generate(bodies[-5:]), titles[-5:], strict=True):
         print(f"written: {headline}\n   real: {title}")
 

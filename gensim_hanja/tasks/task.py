@@ -17,6 +17,7 @@ from gensim_hanja import tokenizers
 from gensim_hanja._core.files import FilePath
 from gensim_hanja.formats import container
 from gensim_hanja.formats.checkpoint import Checkpoint
+from gensim_hanja.keyedvectors import pretrained
 from gensim_hanja.neural.batching import batches_by_length
 from gensim_hanja.neural.devices import choose_device, one_thread, seeded
 from gensim_hanja.neural.optimization import RowAdagrad, adam, linear_decay
@@ -84,7 +85,7 @@ class NeuralTask(VectorEstimator, ABC):
         network, parameters = self.network_, self.get_params(deep=False)
         saved = {
             "parameters": {k: v for k, v in parameters.items() if k not in _NOT_SAVED}
-            | {"wv": self._vectors()},
+            | {"wv": self._given_vectors()},
             "network": next(k for k, kind in self.NETWORKS.items() if isinstance(network, kind)),
             "settings": asdict(network.settings),
             "parts": network.parts,
@@ -116,8 +117,16 @@ class NeuralTask(VectorEstimator, ABC):
     @abstractmethod
     def _restore(self, state: dict[str, Any]) -> None: ...
 
-    def _vectors(self) -> KeyedVectors | None:
+    def _given_vectors(self) -> KeyedVectors | None:
         return None if self.wv is None else lookup.checked_vectors(self.wv)
+
+    def _vectors(self) -> KeyedVectors | None:
+        """The shipped ones, unless others are given or the task is to learn its own."""
+        if self.wv is not None or self.preset == "paper" or self.embedding_size is not None:
+            return self._given_vectors()
+        wv = pretrained()
+        wv.encoder = None  # The networks read words, and need not save the sentence encoder.
+        return wv
 
     def _checked_settings(self, n_examples: int) -> Settings:
         """Refuse now whatever would fail after the slow preparation."""
@@ -128,7 +137,7 @@ class NeuralTask(VectorEstimator, ABC):
                 f"tokenizer must be one of {', '.join(tokenizers.NAMES)}, not {self.tokenizer!r}. "
                 "To use another, pass token lists."
             )
-        self._vectors()
+        self._given_vectors()
         choose_device(self.device)
         if self.checkpoint is not None:
             Checkpoint.check_place(self.checkpoint)

@@ -247,3 +247,15 @@ def test_training_on_the_cpu_leaves_a_gpu_alone(wv, monkeypatch):
     monkeypatch.setattr(torch.accelerator, "current_stream", refuse)
     classifier = SentimentClassifier(wv, device="cpu", **QUICK).fit(TEXTS, LABELS)
     assert len(classifier.predict(TEXTS)) == len(TEXTS)
+
+
+def test_the_shipped_vectors_are_the_default_and_are_saved_with_it(tmp_path, monkeypatch):
+    classifier = SentimentClassifier(epochs=1, hidden_size=8).fit(TEXTS, LABELS)
+    assert "강아지" in classifier.network_.parts["wv"].key_to_index
+    classifier.save(tmp_path / "model")
+    monkeypatch.delattr("gensim_hanja.tasks.task.pretrained")
+    loaded = SentimentClassifier.load(tmp_path / "model")
+    np.testing.assert_array_equal(loaded.predict_proba(TEXTS), classifier.predict_proba(TEXTS))
+    assert loaded.wv is None
+    assert SentimentClassifier(**QUICK).fit(TEXTS, LABELS).network_.parts["wv"] is None
+    assert SentimentClassifier(preset="paper")._vectors() is None

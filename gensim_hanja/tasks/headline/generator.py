@@ -40,7 +40,8 @@ class HeadlineGenerator(NeuralTask):
     Parameters
     ----------
     wv : KeyedVectors, optional
-        Any gensim vectors. They are not copied, and never modified.
+        Any gensim vectors, which are never modified. By default `pretrained()`; with the "paper"
+        preset or an `embedding_size`, the task learns only its own.
     preset : {"default", "paper"}
         Word pieces with a copy mechanism; or the paper's model, which writes morphemes.
 

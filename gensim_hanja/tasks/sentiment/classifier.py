@@ -44,7 +44,8 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
     Parameters
     ----------
     wv : KeyedVectors, optional
-        Any gensim vectors. They are not copied, and never modified.
+        Any gensim vectors, which are never modified. By default `pretrained()`; with the "paper"
+        preset or an `embedding_size`, the task learns only its own.
     preset : {"default", "paper"}
         A BiLSTM over word pieces, blended with a linear model of n-grams; or the paper's LSTM.
     epochs, batch_size, learning_rate, dropout, hidden_size, embedding_size : optional
