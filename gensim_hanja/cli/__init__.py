@@ -10,6 +10,7 @@ from gensim_hanja.cli import (
     annotate,
     classify,
     compare,
+    hangul,
     headline,
     lemmas,
     search,
@@ -41,6 +42,7 @@ for command in (
     train.train, vectors.similar, vectors.explain, vectors.plot, vectors.evaluate, vectors.export,
     annotate.annotate, space.space, segment.segment, sentiment.sentiment, headline.headline,
     lemmas.lemmas, compare.compare, search.search, classify.classify,
+    hangul.hangul,
 ):  # fmt: skip
     commands.add_command(command)
 

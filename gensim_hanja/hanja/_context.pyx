@@ -1,43 +1,40 @@
 """Choose among the readings of each homograph on a path, from the words around it."""
 
 cimport cython
-from libc.math cimport sqrt
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memset
 
 from gensim_hanja._core.script cimport is_hanja
 from gensim_hanja._core.trie cimport Node
-from gensim_hanja.hanja._search cimport NO_ENTRY, Edge, Lattice, Search
+from gensim_hanja.hanja._search cimport NO_ENTRY, Edge, Lattice, Search, edge_at, is_spaced
+from gensim_hanja.hanja._surroundings cimport (
+    FEATURE_UNIT, MOST_FEATURES, N_CUES, Describer, Surroundings
+)
 
 import numpy as np
 
 from gensim_hanja.hanja.lexicon import COST_UNITS_PER_NAT
 
 cdef enum:
-    MOST_DIMENSIONS = 128  # With more, or a longer reach, the integer sums could overflow.
-    REACH = 10  # Content words on each side that make up the topic.
-    CUE_REACH = 3  # Those that also count as themselves.
-    NEIGHBOUR_REACH = 4  # Pieces within which a content word is a neighbour.
-    MOST_CUES = 5 + 2 * CUE_REACH
-    MOST_CHOICES = 16
+    MOST_CHOICES = 10
     HOPELESS = 72  # A reading in another class, this much dearer, is not considered.
+    OUT_OF_REACH = 8  # Nats that no context is trusted to make up for.
+    LIKELY = 32  # A word is ambiguous if another reading costs at most this much more.
 
-cdef enum Cue:
-    JOINED_BEFORE, SPACED_BEFORE, JOINED_AFTER, SPACED_AFTER, SECOND_AFTER
-    CONTENT_BEFORE, CONTENT_AFTER, NEARBY
-
-cdef int16_t[REACH] TOPIC_WEIGHTS = [12, 10, 8, 7, 6, 5, 5, 4, 4, 3]
-
-cdef struct Choices:
+cdef struct Choices:  # The entry that the search chose comes first.
     int32_t count
     int32_t entries[MOST_CHOICES]
-    float priors[MOST_CHOICES]  # Log odds before the context is seen.
+    int16_t class_costs[MOST_CHOICES]  # Of a reading's class here, beside the one on the path.
+    int16_t rank_costs[MOST_CHOICES]  # Of a reading, beside the cheapest of its class.
 
-cdef struct Surroundings:
-    int16_t topic[MOST_DIMENSIONS]
-    float topic_scale
-    int32_t neighbours[2]  # The content words before and after, or 0.
-    int32_t cue_count
-    uint32_t cues[MOST_CUES]
+cdef struct Occurrence:
+    int32_t start, end, entry
+    Choices choices
+    Surroundings around
+
+cdef Occurrence EXAMPLE
+OCCURRENCE = np.asarray(<Occurrence[:1]> &EXAMPLE).dtype
 
 
 @cython.final
@@ -45,96 +42,76 @@ cdef class Chooser:
     """Applies a `gensim_hanja.hanja.context.ContextModel` to the paths of a search."""
 
     cdef Search search
-    cdef const uint16_t[::1] words, senses
-    cdef const int8_t[:, ::1] word_vectors, sense_vectors
+    cdef readonly Describer describer
+    cdef const uint16_t[::1] senses
+    cdef const uint8_t[::1] everyday
+    cdef const int8_t[:, ::1] sense_vectors
     cdef const float[::1] sense_scales, sense_biases
     cdef const int32_t[::1] cue_offsets
     cdef const uint32_t[::1] cue_keys
     cdef const int8_t[::1] cue_weights
-    cdef float word_scale, cue_scale, class_weight, frequency_weight
-    cdef int32_t boundary, dimensions, neighbour_dimensions
+    cdef float cue_scale, class_weight, rank_weight
+    cdef int32_t boundary
 
     def __cinit__(self, reader, model):
-        model.check(len(reader.lexicon.lengths), MOST_DIMENSIONS)
+        if len(model.words) != len(reader.lexicon.lengths):
+            raise ValueError("the Hanja context model does not fit the lexicon; reinstall it")
+        self.describer, self.everyday = Describer(model), model.everyday
         self.search, self.boundary = reader.search, reader.lexicon.class_of.sentence_boundary
-        self.words, self.senses = model.words, model.senses
-        self.word_vectors, self.sense_vectors = model.word_vectors, model.sense_vectors
+        self.senses, self.sense_vectors = model.senses, model.sense_vectors
         self.sense_scales, self.sense_biases = model.sense_scales, model.sense_biases
         self.cue_offsets, self.cue_keys = model.cue_offsets, model.cue_keys
-        self.cue_weights = model.cue_weights
-        self.word_scale, self.cue_scale, class_weight, frequency_weight = model.factors
-        self.class_weight = class_weight / COST_UNITS_PER_NAT
-        self.frequency_weight = frequency_weight / COST_UNITS_PER_NAT
-        self.dimensions = self.word_vectors.shape[1]
-        self.neighbour_dimensions = (self.sense_vectors.shape[1] - self.dimensions) // 2
+        self.cue_weights, self.cue_scale = model.cue_weights, model.scale_of.cue
+        self.class_weight = model.scale_of.class_cost / COST_UNITS_PER_NAT
+        self.rank_weight = model.scale_of.rank_cost / COST_UNITS_PER_NAT
 
-    def spans(self, str text not None):
+    def spans(self, str text not None, bint ambiguous_only=False, bint skip_everyday=False):
         """The text's Hanja runs, as (start, end, hanja)."""
         cdef Lattice lattice = self.search.analyse(text, self.boundary)
         cdef Choices choices
-        cdef Surroundings around
-        cdef int32_t step, choice, best
-        cdef float score, best_score = 0
+        cdef int32_t step, entry
         # Choices are applied last, so that none of them changes another's context.
         for step in range(lattice.path_length):
             self._list_choices(lattice, step, &choices)
-            lattice.output[step] = 0
-            if choices.count > 1:
-                self._describe(lattice, step, &around)
-                best = 0
-                for choice in range(choices.count):
-                    score = self._score(self.senses[choices.entries[choice]], &around)
-                    score += choices.priors[choice]
-                    if choice == 0 or score > best_score:
-                        best, best_score = choice, score
-                lattice.output[step] = choices.entries[best] + 1
+            entry = edge_at(lattice, step).entry
+            if ambiguous_only and not is_ambiguous(&choices):
+                entry = NO_ENTRY
+            elif choices.count > 1:
+                entry = choices.entries[self._choose(lattice, step, &choices)]
+            if skip_everyday and entry != NO_ENTRY and self.everyday[entry]:
+                entry = NO_ENTRY
+            lattice.output[step] = entry + 1
         for step in range(lattice.path_length):
-            if lattice.output[step]:
-                edge_at(lattice, step).entry = <int32_t> lattice.output[step] - 1
+            edge_at(lattice, step).entry = <int32_t> lattice.output[step] - 1
         return self.search.read_path(lattice, True)
 
-    def observe(self, str text not None, const uint8_t[::1] wanted not None):
-        """For training: what `spans` sees at each homograph whose likeliest sense is `wanted`.
+    def observe(self, str text not None, const int32_t[::1] groups, int32_t[::1] quotas):
+        """For training: the bytes of an `OCCURRENCE` for each piece that is wanted.
 
-        Returns a list of (start, end, entries, priors, features, cues). The entry that the
-        search chose comes first; `features` is what a sense's vector is multiplied by.
+        An entry is wanted while `quotas[groups[entry]]` is positive, and uses up one of it.
         """
-        if wanted.shape[0] != self.sense_vectors.shape[0]:
-            raise ValueError("`wanted` needs one flag for each sense")
         cdef Lattice lattice = self.search.analyse(text, self.boundary)
-        cdef Choices choices
-        cdef Surroundings around
-        cdef float[::1] features
-        cdef int32_t step, side, i, near = self.neighbour_dimensions
-        found = []
+        cdef Occurrence seen
+        cdef Edge* edge
+        cdef bytearray found = bytearray()
         for step in range(lattice.path_length):
-            self._list_choices(lattice, step, &choices)
-            if choices.count < 2 or not wanted[self.senses[choices.entries[0]]]:
-                continue
-            self._describe(lattice, step, &around)
-            features = array = np.empty(self.sense_vectors.shape[1], np.float32)
-            for i in range(self.dimensions):
-                features[i] = around.topic[i] * around.topic_scale
-            for side in range(2):
-                for i in range(near):
-                    features[self.dimensions + side * near + i] = (
-                        self.word_vectors[around.neighbours[side], i] * self.word_scale
-                    )
-            found.append((
-                edge_at(lattice, step).start,
-                edge_at(lattice, step).end,
-                [choices.entries[i] for i in range(choices.count)],
-                [choices.priors[i] for i in range(choices.count)],
-                array,
-                [around.cues[i] for i in range(around.cue_count)],
-            ))
+            edge = edge_at(lattice, step)
+            with cython.boundscheck(True):
+                if edge.entry == NO_ENTRY or quotas[groups[edge.entry]] <= 0:
+                    continue
+                quotas[groups[edge.entry]] -= 1
+            memset(&seen, 0, sizeof(seen))
+            seen.start, seen.end, seen.entry = edge.start, edge.end, edge.entry
+            self._list_choices(lattice, step, &seen.choices)
+            self.describer.describe(lattice, step, &seen.around)
+            found += (<char*> &seen)[: sizeof(seen)]
         return found
 
     cdef void _list_choices(self, Lattice lattice, int32_t step, Choices* choices) noexcept:
         """The readings of a piece, each in the class where it fits its neighbours best."""
         cdef Edge* edge = edge_at(lattice, step)
-        cdef int32_t place, entry, choice, node = 0, word_class = -1, cheapest = 0, class_cost = 0
-        cdef float prior
+        cdef int32_t place, entry, choice, node = 0, word_class = -1, cheapest = 0
+        cdef int32_t class_cost = 0, rank_cost
         choices.count = 0
         if edge.entry == NO_ENTRY or not self.senses[edge.entry]:
             return
@@ -142,7 +119,8 @@ cdef class Chooser:
             if is_hanja(lattice.text[place]):
                 return
             node = self.search.trie.child(node, lattice.text[place])
-        choices.count, choices.entries[0], choices.priors[0] = 1, edge.entry, 0
+        choices.count, choices.entries[0] = 1, edge.entry
+        choices.class_costs[0] = choices.rank_costs[0] = 0
         cdef int32_t chosen_cost = edge.cost + self._fit(lattice, step, edge.word_class)
         cdef Node* piece = &self.search.trie.nodes[node]
         for entry in range(piece.first_key, piece.first_key + piece.key_count):
@@ -151,18 +129,21 @@ cdef class Chooser:
                 class_cost = cheapest + self._fit(lattice, step, word_class) - chosen_cost
             if class_cost >= HOPELESS or not self.senses[entry]:
                 continue
-            prior = -self.class_weight * class_cost
-            prior -= self.frequency_weight * (self.search.costs[entry] - cheapest)
-            choice = 0
+            rank_cost, choice = self.search.costs[entry] - cheapest, 0
             while choice < choices.count and (
                 self.senses[choices.entries[choice]] != self.senses[entry]
             ):
                 choice += 1
-            if choice == choices.count < MOST_CHOICES:
-                choices.count += 1
-            elif choice == choices.count or prior <= choices.priors[choice]:
+            if choice == choices.count:  # A new sense; in a full list it can oust the dearest.
+                choices.count = min(choices.count + 1, MOST_CHOICES)
+                if choice == MOST_CHOICES:
+                    choice = dearest(choices)
+                    if class_cost + rank_cost >= cost_of(choices, choice):
+                        continue
+            elif class_cost + rank_cost >= cost_of(choices, choice):
                 continue
-            choices.entries[choice], choices.priors[choice] = entry, prior
+            choices.entries[choice] = entry
+            choices.class_costs[choice], choices.rank_costs[choice] = class_cost, rank_cost
 
     cdef inline int32_t _fit(self, Lattice lattice, int32_t step, int32_t word_class) noexcept:
         """The cost of the transitions into and out of a piece, were it of this class."""
@@ -173,58 +154,40 @@ cdef class Chooser:
             + self.search.transitions[is_spaced(lattice, step + 1), word_class, after]
         )
 
-    cdef inline int32_t _word(self, Lattice lattice, int32_t step) noexcept:
-        cdef int32_t entry = edge_at(lattice, step).entry
-        return 0 if entry == NO_ENTRY else self.words[entry]
+    cdef int32_t _choose(self, Lattice lattice, int32_t step, const Choices* choices) noexcept:
+        cdef Surroundings around
+        cdef int16_t[MOST_FEATURES] features
+        cdef float[MOST_CHOICES] costs
+        cdef int32_t choice, sense, best = 0, n_within_reach = 0
+        for choice in range(choices.count):
+            costs[choice] = self.class_weight * choices.class_costs[choice]
+            costs[choice] += self.rank_weight * choices.rank_costs[choice]
+            best = choice if costs[choice] < costs[best] else best
+        cdef float score, best_score = -INFINITY, limit = costs[best] + OUT_OF_REACH
+        for choice in range(choices.count):
+            n_within_reach += costs[choice] < limit
+        if n_within_reach < 2:
+            return best
+        self.describer.describe(lattice, step, &around)
+        self.describer.encode(&around, features)
+        for choice in range(choices.count):
+            if costs[choice] < limit:
+                sense = self.senses[choices.entries[choice]]
+                score = self._dense_score(sense, features) + self._cue_score(sense, &around)
+                if score - costs[choice] > best_score:
+                    best, best_score = choice, score - costs[choice]
+        return best
 
-    cdef void _describe(self, Lattice lattice, int32_t step, Surroundings* around) noexcept:
-        cdef int32_t side, distance, other, word, seen, i, own_word = self._word(lattice, step)
-        cdef int32_t dimensions = self.dimensions
-        cdef const int8_t* vector
-        cdef int16_t weight
-        cdef int64_t square = 0
-        around.cue_count = 0
-        add_cue(around, JOINED_BEFORE + is_spaced(lattice, step), self._word(lattice, step - 1))
-        add_cue(around, JOINED_AFTER + is_spaced(lattice, step + 1), self._word(lattice, step + 1))
-        add_cue(around, SECOND_AFTER, self._word(lattice, step + 2))
-        for i in range(dimensions):
-            around.topic[i] = 0
-        for side in range(2):
-            around.neighbours[side] = seen = 0
-            for distance in range(1, 4 * REACH):
-                other = step + (distance if side else -distance)
-                if seen == REACH or not 0 <= other < lattice.path_length:
-                    break
-                word = self._word(lattice, other)
-                # The homograph's own vector would only vote for its commonest sense.
-                if not 0 < word < self.word_vectors.shape[0] or word == own_word:
-                    continue
-                if seen == 0 and distance <= NEIGHBOUR_REACH:
-                    around.neighbours[side] = word
-                    add_cue(around, CONTENT_BEFORE + side, word)
-                if seen < CUE_REACH:
-                    add_cue(around, NEARBY, word)
-                vector, weight = &self.word_vectors[word, 0], TOPIC_WEIGHTS[seen]
-                for i in range(dimensions):
-                    around.topic[i] += weight * vector[i]
-                seen += 1
-        for i in range(dimensions):
-            square += <int32_t> around.topic[i] * around.topic[i]
-        around.topic_scale = 1 / sqrt(<double> square) if square else 0
-
-    cdef float _score(self, int32_t sense, const Surroundings* around) noexcept:
+    cdef float _dense_score(self, int32_t sense, const int16_t* features) noexcept:
         cdef const int8_t* weights = &self.sense_vectors[sense, 0]
-        cdef const int8_t* vector
-        cdef int32_t i, side, low, count, half, topic = 0, neighbours = 0, cues = 0
-        for i in range(self.dimensions):
-            topic += <int16_t> weights[i] * around.topic[i]
-        weights += self.dimensions
-        for side in range(2):
-            vector = &self.word_vectors[around.neighbours[side], 0]
-            for i in range(self.neighbour_dimensions):
-                neighbours += <int16_t> weights[i] * <int16_t> vector[i]
-            weights += self.neighbour_dimensions
-        for i in range(around.cue_count):
+        cdef int32_t i, total = 0
+        for i in range(self.describer.n_features):
+            total += <int16_t> weights[i] * features[i]
+        return self.sense_biases[sense] + self.sense_scales[sense] * total / FEATURE_UNIT
+
+    cdef float _cue_score(self, int32_t sense, const Surroundings* around) noexcept:
+        cdef int32_t i, low, count, half, total = 0
+        for i in range(N_CUES):
             low = self.cue_offsets[sense]
             count = self.cue_offsets[sense + 1] - low
             while count > 1:
@@ -232,24 +195,26 @@ cdef class Chooser:
                 low += half if self.cue_keys[low + half] <= around.cues[i] else 0
                 count -= half
             if count and self.cue_keys[low] == around.cues[i]:
-                cues += self.cue_weights[low]
-        return self.sense_biases[sense] + self.cue_scale * cues + self.sense_scales[sense] * (
-            topic * around.topic_scale + neighbours * self.word_scale
-        )
+                total += self.cue_weights[low]
+        return self.cue_scale * total
 
 
-cdef inline Edge* edge_at(Lattice lattice, int32_t step) noexcept:
-    """An edge of the path; beyond either end, the boundary."""
-    return &lattice.edges[lattice.path[step] if 0 <= step < lattice.path_length else 0]
+cdef inline bint is_ambiguous(const Choices* choices) noexcept:
+    """Whether a second reading fits here by grammar and frequency alone."""
+    cdef int32_t choice
+    for choice in range(1, choices.count):
+        if cost_of(choices, choice) <= LIKELY:
+            return True
+    return False
 
 
-cdef inline bint is_spaced(Lattice lattice, int32_t step) noexcept:
-    """Whether a space or an end of the text comes just before this step."""
-    if not 0 < step < lattice.path_length:
-        return True
-    return edge_at(lattice, step - 1).end != edge_at(lattice, step).start
+cdef inline int32_t cost_of(const Choices* choices, int32_t choice) noexcept:
+    return choices.class_costs[choice] + choices.rank_costs[choice]
 
 
-cdef inline void add_cue(Surroundings* around, int32_t kind, int32_t word) noexcept:
-    around.cues[around.cue_count] = kind << 16 | word
-    around.cue_count += 1
+cdef inline int32_t dearest(const Choices* choices) noexcept:
+    cdef int32_t choice, found = 1
+    for choice in range(2, choices.count):
+        if cost_of(choices, choice) > cost_of(choices, found):
+            found = choice
+    return found

@@ -75,3 +75,15 @@ cdef class Search:
 
     cdef inline bint starts_run(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
         return place == 0 or self._symbol(entry, place) & STARTS_RUN
+
+
+cdef inline Edge* edge_at(Lattice lattice, Py_ssize_t step) noexcept:
+    """An edge of the path; beyond either end, the boundary."""
+    return &lattice.edges[lattice.path[step] if 0 <= step < lattice.path_length else 0]
+
+
+cdef inline bint is_spaced(Lattice lattice, Py_ssize_t step) noexcept:
+    """Whether a space or an end of the text comes just before this step."""
+    if not 0 < step < lattice.path_length:
+        return True
+    return edge_at(lattice, step - 1).end != edge_at(lattice, step).start

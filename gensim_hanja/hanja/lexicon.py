@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,6 +150,23 @@ class Lexicon:
     def surfaces(self) -> str:
         """Every entry's surface, end to end."""
         return _decode(self.surface_codes())
+
+    def entries(self) -> list[Entry]:
+        """The entries as `pack_entries` takes them."""
+        characters, hanja = self.symbols[self.spellings & (STARTS_RUN - 1)].T
+        divisions = np.flatnonzero(self.spellings & STARTS_RUN)
+        readings = _decode(np.insert(np.where(hanja, hanja, characters), divisions, ord(" ")))
+        surfaces, offsets = self.surfaces(), self.offsets()
+        columns = (
+            [surfaces[start:end] for start, end in pairwise(offsets.tolist())],
+            [
+                readings[s:e]
+                for s, e in pairwise((offsets + divisions.searchsorted(offsets)).tolist())
+            ],
+            self.classes.tolist(),
+            self.costs.tolist(),
+        )
+        return list(map(Entry, *columns))
 
 
 def pack_entries(entries: Iterable[Entry], symbols: np.ndarray) -> dict[str, np.ndarray]:

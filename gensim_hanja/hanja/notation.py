@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gensim_hanja._core.script import HANJA_RANGES, HANJA_RUN, find_glosses
+from gensim_hanja._core.script import HANJA_RUN, find_glosses
 
-__all__ = ["HANJA_RANGES", "HANJA_RUN", "Span", "close_up_glosses", "parse_inline", "write_inline"]
+__all__ = ["HANJA_RUN", "Span", "close_up_glosses", "parse_inline", "write_inline"]
 
 
 class Span(NamedTuple):

@@ -35,6 +35,10 @@ _TITLE = re.compile(
     f" ?(?:[가-힣]{{0,5}}(?:{'|'.join(_OFFICES.split())})|{'|'.join(_FORMS_OF_ADDRESS.split())})"
     f"{_AFTER_A_NOUN}"
 )
+# Headlines join people by their surnames: 文·金.
+_OTHER_SURNAME = re.compile(
+    "[李朴崔鄭姜趙尹張林吳徐申權黃安宋柳洪孫裵許沈盧河郭禹羅劉文千秋潘][·ㆍ-]"
+)
 # Dependent nouns keep their ㄴ or ㄹ, even after a space: 몇 년, 십 리, 그럴 리가.
 _COUNTERS = {"年": "년", "里": "리", "厘": "리", "輛": "량", "兩": "냥"}
 _NUMBER = re.compile(
@@ -132,6 +136,13 @@ def _corrections(text: str, spelt: str) -> Iterator[tuple[int, str]]:
 def _is_surname(text: str, spelt: str, place: int) -> bool:
     if text[place - 1 : place].isalnum() and text[place - 1] not in "故前":
         return False
+    beside = text[max(place - 2, 0) : place], text[place + 1 : place + 3][::-1]
+    if not _HANJA.match(text, place + 1) and any(
+        _OTHER_SURNAME.fullmatch(unicodedata.normalize("NFC", pair)) for pair in beside
+    ):
+        return True
+    if _HANJA.match(text, place + 1) and not _HANJA.match(text, place + 2):
+        return text[place + 1] in "氏某君孃翁"  # Not what only sounds like these, as in 金錢.
     return bool(_TITLE.match(spelt, place + 1))
 
 

@@ -2,25 +2,39 @@
 
 import os
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import Any
 
 from gensim_hanja._core.files import FilePath
 from gensim_hanja._core.script import HANJA_RUN, find_glosses
+from gensim_hanja.hanja import conversion
 from gensim_hanja.hanja._context import Chooser
+from gensim_hanja.hanja.annotation import Style, Tagged, first_occurrences, writer
+from gensim_hanja.hanja.composing import compose
 from gensim_hanja.hanja.context import ContextModel
-from gensim_hanja.hanja.notation import Span, parse_inline, write_inline
+from gensim_hanja.hanja.names import Names
+from gensim_hanja.hanja.notation import Span, parse_inline
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.hanja.user_words import add_user_words, checked, read_user_words
 
 __all__ = ["HanjaTagger", "Span"]
 
-# A line, or for a very long one as much as fits before a space: memory stays bounded.
-_PASSAGE = re.compile(r"[^\n]{1,50000}(?!\S)|[^\n]{1,50000}")
-_CHARACTER = re.compile("[ᄀ-ᄒ][ᅡ-ᅵ][ᆨ-ᇂ]?|[가-힣][ᆨ-ᇂ]|.", re.DOTALL)
-_VOWEL_OR_FINAL_JAMO = re.compile("[ᅡ-ᅵᆨ-ᇂ]")
+_LONGEST_PASSAGE = 50_000
+# A line with its end. A very long one is cut, so that memory stays bounded: after a sentence, or
+# else between two words, or else before a syllable, and never between a word and its gloss.
+_PASSAGE = re.compile(
+    "|".join(
+        f".{{{shortest},{_LONGEST_PASSAGE}}}{cut}"
+        for shortest, cut in [
+            (0, r"(?:\n|\Z)"),
+            (_LONGEST_PASSAGE // 2, r"[.?!] "),
+            (_LONGEST_PASSAGE // 2, r"\s(?=[가-힣ᄀ-ᄒ])"),
+            (_LONGEST_PASSAGE // 2, "(?=[가-힣ᄀ-ᄒ])"),
+            (1, ""),
+        ]
+    )
+)
 
 
 class HanjaTagger:
@@ -40,7 +54,7 @@ class HanjaTagger:
     Attributes
     ----------
     reader : WordReader
-        Reads single words with the same lexicon and user words.
+        Reads single words with the lexicon and the user words, but without the list of names.
 
     Examples
     --------
@@ -62,12 +76,9 @@ class HanjaTagger:
                 f"not {type(user_words).__name__}"
             )
         self._user_words = dict(checked(*item) for item in (user_words or {}).items())
-        self.reader, model = WordReader.default(), ContextModel.default()
+        self.reader = WordReader.default()
         if self._user_words:
-            edited = add_user_words(self.reader, self._user_words)
-            self.reader = WordReader(edited.lexicon)
-            model = model.for_entries(edited.same_word, edited.same_reading)
-        self._chooser = Chooser(self.reader, model)
+            self.reader = WordReader(add_user_words(self.reader, self._user_words).lexicon)
 
     def tag(self, text: str) -> list[Span]:
         """The Hangul words of `text` that have Hanja, in order.
@@ -75,46 +86,154 @@ class HanjaTagger:
         Offsets index `text` itself, in any normal form. A word that already has an inline gloss
         gets that gloss; words written in Hanja get no span.
         """
-        return self._spans(text, with_glosses=True)
+        spans: list[Span] = []
+        shift = 0
+        for passage in _passages(text):
+            found = self._tagged(passage).spans()
+            spans += (
+                [Span(s + shift, e + shift, hanja) for s, e, hanja in found] if shift else found
+            )
+            shift += len(passage)
+        return spans
 
-    def annotate(self, text: str) -> str:
-        """Add Hanja in brackets after each Sino-Korean word that has none; change nothing else."""
-        return write_inline(text, self._spans(text, with_glosses=False))
+    def annotate(
+        self,
+        text: str,
+        *,
+        style: Style = "brackets",
+        ambiguous_only: bool = False,
+        first_only: bool = False,
+        skip_everyday: bool = False,
+    ) -> str:
+        """Give each Sino-Korean word its Hanja, unless the text has glossed it already.
+
+        Parameters
+        ----------
+        text : str
+        style : {"brackets", "replace", "ruby", "json"}
+            ``사기(詐欺)를``; ``詐欺를``; HTML, with the text itself escaped; or for each line
+            an object with its ``text`` and its ``spans``, as `tag` gives them.
+        ambiguous_only : bool
+            Only words that could be taken for another word of the same spelling.
+        first_only : bool
+            Only the first time that a word has these Hanja.
+        skip_everyday : bool
+            Leave bare the words that nobody thinks of as Hanja, such as 진짜, 역시 and 대해,
+            and those of a beginner's vocabulary.
+
+        Examples
+        --------
+        >>> HanjaTagger().annotate("진짜 사기를 당했다", style="ruby", skip_everyday=True)
+        '진짜 <ruby>사기<rt>詐欺</rt></ruby>를 당했다'
+        """
+        annotated = self.annotate_pieces(
+            [text],
+            style=style,
+            ambiguous_only=ambiguous_only,
+            first_only=first_only,
+            skip_everyday=skip_everyday,
+        )
+        return "".join(annotated)
+
+    def annotate_pieces(
+        self,
+        pieces: Iterable[str],
+        *,
+        style: Style = "brackets",
+        ambiguous_only: bool = False,
+        first_only: bool = False,
+        skip_everyday: bool = False,
+    ) -> Iterator[str]:
+        """`annotate` for a text that arrives in pieces, such as the lines of an open file.
+
+        The pieces keep their line ends, and the results join into the whole annotated text.
+        """
+        passages = (passage for piece in pieces for passage in _passages(piece))
+        tagged = (self._tagged(passage, ambiguous_only, skip_everyday) for passage in passages)
+        return writer(style)(first_occurrences(tagged) if first_only else tagged)
+
+    def to_hangul(self, text: str, *, keep_hanja: bool = False) -> str:
+        """Spell a text's Hanja in Hangul, by the rules of standard South Korean spelling.
+
+        A word that the text gives in both scripts, as 학교(學校) or 學校(학교), is written once.
+        A Hanja with no known sound stays, and so does every other character.
+
+        Parameters
+        ----------
+        text : str
+        keep_hanja : bool
+            Keep the Hanja in brackets after their sound, and leave glosses as they are.
+
+        Examples
+        --------
+        >>> HanjaTagger().to_hangul("金 여사의 新年度 豫算")
+        '김 여사의 신년도 예산'
+        >>> HanjaTagger().to_hangul("豫算을 늘렸다", keep_hanja=True)
+        '예산(豫算)을 늘렸다'
+        """
+        speller = self.reader.speller
+        return "".join(
+            [conversion.to_hangul(part, speller, keep_hanja) for part in _passages(text)]
+        )
 
     def __reduce__(self) -> tuple[type["HanjaTagger"], tuple[Any, ...]]:
         return type(self), (self._user_words,)
 
-    def _spans(self, text: str, with_glosses: bool) -> list[Span]:
-        if not isinstance(text, str):
-            raise TypeError(f"expected one str, not {type(text).__name__}")
-        if not _VOWEL_OR_FINAL_JAMO.search(text):
-            return self._composed_spans(text, with_glosses)
-        # Only jamo are composed, so that everything else keeps its length.
-        parts = _CHARACTER.findall(text)
-        letters = [unicodedata.normalize("NFC", p) if len(p) > 1 else p for p in parts]
-        places = [0, *accumulate(map(len, parts))]
-        spans = self._composed_spans("".join(letter[0] for letter in letters), with_glosses)
-        return [Span(places[start], places[end], hanja) for start, end, hanja in spans]
+    @cached_property
+    def _chooser(self) -> Chooser:
+        """Made when first needed: training and `to_hangul` use only the reader."""
+        reader, model = _with_names()
+        if self._user_words:
+            edit = add_user_words(reader, self._user_words)
+            reader, model = WordReader(edit.lexicon), model.after(edit)
+        return Chooser(reader, model)
 
-    def _composed_spans(self, text: str, with_glosses: bool) -> list[Span]:
-        if not HANJA_RUN.search(text):
-            return list(map(Span._make, self._choose(text)))
+    def _tagged(
+        self, passage: str, ambiguous_only: bool = False, skip_everyday: bool = False
+    ) -> Tagged:
+        text, places = compose(passage)
         # Reading the text without its glosses is what makes `annotate` idempotent.
         plain, glosses = parse_inline(text)
-        taken = _already_in_hanja(plain, glosses)
-        spans = [span for span in self._choose(plain) if not any(taken[span[0] : span[1]])]
-        found, shift = [], 0
-        for start, end, hanja in sorted([*spans, *glosses]):
-            is_gloss = taken[start]
-            if with_glosses or not is_gloss:
-                found.append(Span(start + shift, end + shift, hanja))
-            shift += len(hanja) + 2 if is_gloss else 0
-        return found
+        spans = self._chooser.spans(plain, ambiguous_only, skip_everyday)
+        if HANJA_RUN.search(text):
+            both = _around_glosses(spans, plain, glosses)
+        else:
+            both = list(map(Span._make, spans)), []
+        if places:
+            return Tagged(
+                passage, *([Span(places[s], places[e], h) for s, e, h in x] for x in both)
+            )
+        return Tagged(passage, *both)
 
-    def _choose(self, text: str) -> Iterator[tuple[int, int, str]]:
-        for passage in _PASSAGE.finditer(text):
-            spans, shift = self._chooser.spans(passage[0]), passage.start()
-            yield from [(s + shift, e + shift, hanja) for s, e, hanja in spans] if shift else spans
+
+@cache
+def _with_names() -> tuple[WordReader, ContextModel]:
+    """The shipped lexicon with the names added, and its context model."""
+    edit = Names.default().added_to(WordReader.default().lexicon)
+    return WordReader(edit.lexicon), ContextModel.default().after(edit)
+
+
+def _passages(text: str) -> Iterable[str]:
+    if not isinstance(text, str):
+        raise TypeError(f"expected one str, not {type(text).__name__}")
+    if len(text) <= _LONGEST_PASSAGE and "\n" not in text:
+        return [text] if text else []
+    return (passage[0] for passage in _PASSAGE.finditer(text) if passage[0])
+
+
+def _around_glosses(
+    spans: list[tuple[int, int, str]], plain: str, glosses: tuple[Span, ...]
+) -> tuple[list[Span], list[Span]]:
+    """The spans that the author's Hanja leave free, and the glosses, as places in the full text."""
+    taken = _already_in_hanja(plain, glosses)
+    free = [span for span in spans if not any(taken[span[0] : span[1]])]
+    found: list[Span] = []
+    given: list[Span] = []
+    shift = 0
+    for start, end, hanja in sorted([*free, *glosses]):
+        (given if taken[start] else found).append(Span(start + shift, end + shift, hanja))
+        shift += len(hanja) + 2 if taken[start] else 0
+    return found, given
 
 
 def _already_in_hanja(plain: str, glosses: tuple[Span, ...]) -> bytearray:

@@ -6,28 +6,19 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from gensim_hanja._core.files import FilePath
-from gensim_hanja._core.ragged import Ragged
 from gensim_hanja._core.script import HANJA_RUN
-from gensim_hanja.hanja.lexicon import Entry, Lexicon, has_final_consonant, pack_entries
+from gensim_hanja.hanja.editing import Edited, spliced
+from gensim_hanja.hanja.lexicon import Entry, has_final_consonant, pack_entries
 from gensim_hanja.hanja.reader import WordReader
 from gensim_hanja.text.reading import read_lines
 
 LONGEST_WORD = 100
 _WORD = re.compile("[가-힣0-9A-Za-z]*[가-힣][가-힣0-9A-Za-z]*")
 _SEPARATORS = str.maketrans("\t;:=", ",,,,")
-
-
-class Edited(NamedTuple):
-    """A lexicon with the user's words, and for each entry the old one it continues, or -1."""
-
-    lexicon: Lexicon
-    same_word: np.ndarray
-    same_reading: np.ndarray
 
 
 def checked(word: str, reading: str | None) -> tuple[str, str]:
@@ -119,23 +110,4 @@ def add_user_words(reader: WordReader, words: Mapping[str, str]) -> Edited:
             same_word.append(sources.get(word_class, replaced[-1] if replaced else -1))
 
     added = pack_entries(entries, lexicon.symbols)
-    numbers = np.arange(count, count + len(entries))
-    order = np.insert(np.arange(count), places, numbers)[np.insert(kept, places, True)]
-    arrays = lexicon.to_arrays() | {"symbols": added["symbols"]}
-    for name in ("lengths", "classes", "costs"):
-        arrays[name] = np.concatenate([arrays[name], added[name]])[order]
-    spellings = np.concatenate([lexicon.spellings, added["spellings"]])
-    lengths = np.concatenate([lexicon.lengths, added["lengths"]])
-    arrays["spellings"] = Ragged.of_lengths(spellings, lengths).select(order).values
-    arrays["forms"] = _with_forms(lexicon.forms, added["symbols"][len(lexicon.symbols) :])
-    return Edited(
-        Lexicon.from_arrays(arrays),
-        np.concatenate([np.arange(count), np.array(same_word, int)])[order],
-        np.where(order < count, order, -1),
-    )
-
-
-def _with_forms(forms: np.ndarray, new_symbols: np.ndarray) -> np.ndarray:
-    """Let written Hanja reach the user's words by sounds that the lexicon did not know."""
-    rows = np.concatenate([forms, new_symbols[new_symbols[:, 1] > 0][:, [1, 0, 1]]])
-    return rows[np.argsort(rows[:, 0], kind="stable")]
+    return spliced(lexicon, added, np.array(places, int), kept, np.array(same_word, int))

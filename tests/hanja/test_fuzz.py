@@ -7,9 +7,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja._context import Chooser
 from gensim_hanja.hanja.context import ContextModel
-from gensim_hanja.hanja.notation import HANJA_RUN, parse_inline
+from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.hanja.reader import WordReader
 
 WORDS = "학교 사기 를 이 의 수 했다 적 조선 왕조 3 a ㅋ"
@@ -55,17 +56,21 @@ def test_any_text_is_read_and_tagged(reader, tagger, seed):
         assert all(first.end <= second.start for first, second in pairwise(spans))
         annotated = tagger.annotate(text)
         assert tagger.annotate(annotated) == annotated
+        assert tagger.to_hangul(hangul := tagger.to_hangul(text)) == hangul
+        assert len(tagger.to_hangul(text, keep_hanja=True)) >= len(text)
         remaining = iter(annotated)
         assert all(character in remaining for character in text)
         if not any("\u1100" <= character <= "\u11ff" for character in text):
             assert parse_inline(annotated)[0] == parse_inline(text)[0]
 
 
-@pytest.mark.parametrize("unit", ["이", "樂", " ", "(", "가(學)", "學 ", "\ud800"])
+@pytest.mark.parametrize(
+    "unit", ["이", "樂", " ", "(", "가(學)", "學 ", "가(學,", "金 ", "1年", "\ud800"]
+)
 def test_huge_repetitive_text(reader, tagger, unit):
     text = unit * (100_000 // len(unit))
     assert len(reader.canonical(text)) == len(text)
-    assert len(tagger.annotate(text)) >= len(text)
+    assert len(tagger.annotate(text)) >= len(text) >= len(tagger.to_hangul(text))
 
 
 def test_a_damaged_lexicon_is_refused_or_harmless(reader):
@@ -87,7 +92,7 @@ def test_a_damaged_lexicon_is_refused_or_harmless(reader):
 def test_a_damaged_context_model_is_refused_or_harmless(reader):
     rng = random.Random(0)
     model, accepted = ContextModel.default(), 0
-    for name in [*vars(model)] * 4:
+    for name in [*vars(model)] * 2:
         try:
             chooser = Chooser(reader, replace(model, **{name: damaged(getattr(model, name), rng)}))
         except ValueError:

@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.cli.annotate import annotate
-from gensim_hanja.hanja._context import Chooser
+from gensim_hanja.hanja._context import OCCURRENCE, Chooser
+from gensim_hanja.hanja._surroundings import TOPIC_WEIGHTS
 from gensim_hanja.hanja.context import ContextModel
 from gensim_hanja.hanja.lexicon import DATA
+from gensim_hanja.hanja.names import Names
 from gensim_hanja.hanja.notation import parse_inline
 from gensim_hanja.hanja.tagger import HanjaTagger, Span
 
@@ -80,41 +83,85 @@ def test_only_text_is_accepted(tagger):
         tagger.tag(["학교"])
 
 
-def test_choices_agree_with_the_model_in_plain_numpy(reader):
-    model, lexicon = ContextModel.default(), reader.lexicon
-    chooser = Chooser(reader, model)
-    offsets, wanted = lexicon.offsets(), np.ones(len(model.sense_vectors), np.uint8)
+def plain_features(model, around):
+    """`Describer.encode` in floats, with the model's steps of rounding left out."""
+    scales, vectors = model.scale_of, model.word_vectors[around["content"]].astype(float)
+    counted = np.arange(10) < around["in_topic"][:, None]
+    weights = counted * TOPIC_WEIGHTS * model.word_weights[around["content"]]
+    topic = np.einsum("sr,srd->d", weights, vectors)
+    shapes = model.shape_vectors[np.arange(5), around["shapes"]]
+    inputs = np.concatenate([*shapes, *vectors[:, 0], *vectors[:, 1, : vectors.shape[2] // 2]])
+    hidden = np.maximum(model.hidden_weights @ inputs + model.hidden_biases, 0) * scales.hidden
+    neighbours = vectors[:, 0, : model.neighbour_dimensions].ravel() * scales.word
+    local = model.local_weights @ hidden * scales.local
+    return np.concatenate([topic / (np.linalg.norm(topic) or 1), local, neighbours])
 
-    def score(entry, features, cues):
+
+def test_choices_agree_with_the_model_in_plain_numpy(reader):
+    model, entries = ContextModel.default(), reader.lexicon.entries()
+    chooser, scales = Chooser(reader, model), model.scale_of
+
+    def cost(_, class_cost, rank_cost):
+        return (scales.class_cost * class_cost + scales.rank_cost * rank_cost) / 8
+
+    def score(entry, class_cost, rank_cost, features, cues):
         sense = model.senses[entry]
         own = slice(*model.cue_offsets[sense : sense + 2])
         weights = dict(zip(model.cue_keys[own], model.cue_weights[own].tolist(), strict=True))
         dense = model.sense_scales[sense] * (model.sense_vectors[sense] @ features)
-        cued = model.factors[1] * sum(weights.get(cue, 0) for cue in cues)
-        return model.sense_biases[sense] + dense + cued
+        cued = scales.cue * sum(weights.get(cue, 0) for cue in cues)
+        return model.sense_biases[sense] + dense + cued - cost(entry, class_cost, rank_cost)
 
-    overruled = 0
+    overruled, homographs = 0, np.minimum(model.senses, 1).astype(np.int32)
     for text in PLAIN:
-        tagged = [0] * len(text)
+        tagged = list(text)
         for start, end, hanja in chooser.spans(text):
-            tagged[start:end] = map(ord, hanja)
-        for start, end, entries, priors, features, cues in chooser.observe(text, wanted):
-            best = entries[
-                np.argmax([score(e, features, cues) for e in entries] + np.array(priors))
-            ]
-            symbols = lexicon.spellings[offsets[best] : offsets[best + 1]] & 0x7FFF
-            assert tagged[start:end] == lexicon.symbols[symbols, 1].tolist()
-            overruled += best != entries[0]
+            tagged[start:end] = hanja
+        seen = np.frombuffer(chooser.observe(text, homographs, np.int32([0, 99])), OCCURRENCE)
+        for (start, end, _, choices, around), features in zip(
+            seen, chooser.describer.features(seen["around"]), strict=True
+        ):
+            np.testing.assert_allclose(features, plain_features(model, around), atol=0.03)
+            count, *columns = choices
+            offered = list(zip(*columns, strict=True))[:count]
+            limit = min(cost(*choice) for choice in offered) + 8
+            near = [choice for choice in offered if cost(*choice) < limit]
+            best = max(near, key=lambda choice: score(*choice, features, around["cues"]))[0]
+            assert "".join(tagged[start:end]) == entries[best].reading.replace(" ", "")
+            overruled += best != offered[0][0]
     assert overruled >= 3
 
 
-def test_a_model_for_another_lexicon_is_refused(reader):
+def test_data_for_another_lexicon_are_refused(reader):
+    other = HanjaTagger({"별빛통장": "별빛通帳"}).reader
     with pytest.raises(ValueError, match="does not fit"):
-        Chooser(reader, ContextModel.default().for_entries(np.arange(5), np.arange(5)))
+        Chooser(other, ContextModel.default())
+    with pytest.raises(ValueError, match="do not fit"):
+        Names.default().added_to(other.lexicon)
 
 
 def test_shipped_data_is_small():
-    assert sum(path.stat().st_size for path in DATA.iterdir()) < 15_000_000
+    files = ["lexicon.npz", "context.npz", "names.npz", "sounds.npz", "chinese.txt"]
+    assert sum((DATA / name).stat().st_size for name in files) < 11_000_000
+
+
+@pytest.mark.parametrize(
+    "annotated",
+    [
+        "의사(醫師)가 수술(手術) 의사(意思)를 물었다",
+        "병원(病院)의 의사(醫師)가 동료(同僚) 의사(醫師)를 치료(治療)했다",
+    ],
+)
+def test_each_occurrence_has_its_own_sense(tagger, annotated):
+    assert tagger.annotate(parse_inline(annotated)[0]) == annotated
+
+
+def test_names_are_known_or_left_bare(tagger, reader):
+    lexicon = Names.default().added_to(reader.lexicon).lexicon
+    hanja = set(lexicon.symbols[np.unique(lexicon.spellings & 0x7FFF), 1].tolist()) - {0}
+    assert HANJA_RUN.fullmatch("".join(map(chr, hanja)))
+    assert tagger.annotate("정약용과 김부식") == "정약용(丁若鏞)과 김부식(金富軾)"
+    assert tagger.annotate("김영수 선수") == "김영수 선수(選手)"  # It has many bearers.
 
 
 def test_pickling_keeps_user_words():

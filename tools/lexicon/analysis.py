@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gensim_hanja.hanja.notation import parse_inline
 
 # Every n-th paragraph: about four million words in all.
-_STRIDES = {"wiki": 13, "press": 12, "reviews": 2, "prose": 1, "examples": 1}
+_STRIDES = {"wiki": 13, "press": 12, "reviews": 2, "kaist": 1, "examples": 1}
 
 
 class Piece(NamedTuple):
@@ -18,18 +18,18 @@ class Piece(NamedTuple):
     after_space: bool
 
 
-def analyse(texts: dict[str, list[str]]) -> dict[str, list[list[Piece]]]:
-    """Genre -> paragraphs -> pieces."""
+def analyse(texts: dict[str, list[str]]) -> list[list[Piece]]:
+    """The pieces of each paragraph in the sample."""
     from kiwipiepy import Kiwi
 
     kiwi = Kiwi(load_multi_dict=False)
     distinct: dict[Piece, Piece] = {}
-    analysed: dict[str, list[list[Piece]]] = {genre: [] for genre in _STRIDES}
+    analysed = []
     for genre, stride in _STRIDES.items():
         for paragraph in texts[genre][::stride]:
             text = parse_inline(paragraph)[0]
             pieces = _pieces(text, kiwi.tokenize(text))
-            analysed[genre].append([distinct.setdefault(piece, piece) for piece in pieces])
+            analysed.append([distinct.setdefault(piece, piece) for piece in pieces])
     return analysed
 
 

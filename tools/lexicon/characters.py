@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gensim_hanja._core.script import HANJA_RUN
-from tools.lexicon.sources import HANGUL_WORD
+from tools.lexicon.packages import HANGUL_WORD
 
 # Korean form, then standard traditional form: pairs that Unihan 15 leaves out or ranks badly.
 _GLYPH_PAIRS = (

@@ -9,8 +9,8 @@ from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja.lexicon import Entry, Lexicon, Limits, pack_entries
 from tools.lexicon.characters import Characters
 from tools.lexicon.grammar import BARE_KIND, Grammar, to_costs
+from tools.lexicon.packages import HANGUL_WORD
 from tools.lexicon.readings import Readings, Weights
-from tools.lexicon.sources import HANGUL_WORD
 from tools.lexicon.units import Unit
 
 EntryCounts = dict[tuple[str, str, int], float]  # By surface, reading and class.
@@ -114,21 +114,21 @@ def make_entries(counts: EntryCounts, readings: Readings) -> list[Entry]:
     parts.update(readings.headwords)
     costs = to_costs(np.array([count / class_totals[key[2]] for key, count in counts.items()]))
     entries = [
-        Entry(surface, _divided(surface, reading, parts, readings), word_class, cost)
+        Entry(surface, divided(surface, reading, parts, readings), word_class, cost)
         for (surface, reading, word_class), cost in zip(counts, costs.tolist(), strict=True)
     ]
     return sorted(entries, key=lambda e: (e.surface, e.word_class, e.cost, e.reading))
 
 
-def _divided(word: str, reading: str, parts: set[tuple[str, str]], readings: Readings) -> str:
+def divided(word: str, reading: str, parts: set[tuple[str, str]], readings: Readings) -> str:
     """The reading with a space between the parts of a compound; headwords only lose 的."""
     if len(word) > 2 and reading.endswith("的"):
-        return f"{_divided(word[:-1], reading[:-1], parts, readings)} 的"
+        return f"{divided(word[:-1], reading[:-1], parts, readings)} 的"
     if len(word) < 3 or word == reading or (word, reading) in readings.headwords:
         return reading
     for cut in range(2, len(word) - 1):
         if (word[:cut], reading[:cut]) in parts:
-            rest = _divided(word[cut:], reading[cut:], parts, readings)
+            rest = divided(word[cut:], reading[cut:], parts, readings)
             if " " in rest or (word[cut:], rest) in parts:
                 return f"{reading[:cut]} {rest}"
     if (word[:-1], reading[:-1]) in parts and readings.is_suffix(word[-1]):

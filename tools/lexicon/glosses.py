@@ -1,6 +1,5 @@
 """The Hanja that Wikipedia's authors put in brackets."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gensim_hanja._core.script import find_glosses
@@ -43,13 +42,6 @@ def without_glosses(paragraph: str, characters: Characters) -> Glossed:
             glosses.append(Span(first, len(text), written))
         copied = end
     return Glossed(text + paragraph[copied:], tuple(glosses))
-
-
-def glossed_paragraphs(paragraphs: Iterable[str], characters: Characters) -> Iterator[Labelled]:
-    """The paragraphs that have glosses, without them, and a span for each word they spell."""
-    for paragraph in paragraphs:
-        if (glossed := without_glosses(paragraph, characters)).glosses:
-            yield glossed.words(characters)
 
 
 def _start_of(hanja: str, text: str, characters: Characters) -> int | None:

@@ -1,117 +1,116 @@
 """Collect the occurrences of each homograph, as the tagger sees them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from gensim_hanja.evaluation.tagging import Labelled
-from gensim_hanja.hanja._context import Chooser
+from gensim_hanja.hanja._context import OCCURRENCE, Chooser
 from gensim_hanja.hanja.lexicon import Entry
 from gensim_hanja.hanja.notation import Span
 from tools.lexicon.characters import Characters
 from tools.lexicon.readings import ERRATA, Readings
 
-ABSENT = -1e4  # The log prior of a reading that is not on offer.
-UNLABELLED = -1
-Observation = tuple[int, int, list[int], list[float], np.ndarray, list[int]]  # Chooser.observe
+UNLIMITED = 1 << 30
 
 
-@dataclass
-class Occurrences:
-    """One homograph's occurrences in one source."""
+class Seen(NamedTuple):
+    """Occurrences in one source; where it is labelled, the sense of each."""
 
-    features: list[np.ndarray] = field(default_factory=list)
-    cues: list[list[int]] = field(default_factory=list)
-    priors: list[list[float]] = field(default_factory=list)  # One for each reading.
-    labels: list[int] = field(default_factory=list)
+    occurrences: np.ndarray
+    senses: np.ndarray | None = None
 
 
 class Homographs:
-    """Numbers the senses: the readings of every surface that has several. Sense 0 is none."""
+    """Numbers the senses: the readings of every surface that has several. Sense 0 is none.
+
+    Attributes
+    ----------
+    numbers : dict
+        (surface, reading) -> sense.
+    senses, groups : ndarray of shape (n_entries,)
+        Each entry's sense, and its surface's first sense.
+    """
 
     def __init__(self, entries: list[Entry]) -> None:
-        self.readings: dict[str, list[str]] = {}
-        self.first_sense: dict[str, int] = {}
-        self.count = 1
-        senses = []
+        self.numbers: dict[tuple[str, str], int] = {}
+        senses, groups = [], []
         for surface, group in groupby(entries, itemgetter(0)):
             found = [entry.reading.replace(" ", "") for entry in group]
             readings = sorted(set(found))
-            if len(readings) == 1:
-                senses += [0] * len(found)
-                continue
-            self.readings[surface], self.first_sense[surface] = readings, self.count
-            senses += [self.count + readings.index(reading) for reading in found]
-            self.count += len(readings)
-        self.senses = np.array(senses, np.uint16)
-        self._senses = senses
+            first = len(self.numbers) + 1 if len(readings) > 1 else 0
+            if first:
+                self.numbers.update({(surface, r): n for n, r in enumerate(readings, first)})
+            senses += [first + readings.index(reading) for reading in found]
+            groups += [first] * len(found)
+        self.senses, self.groups = np.array(senses, np.uint16), np.array(groups, np.int32)
+        self.surfaces = {surface for surface, _ in self.numbers}
+        self.count = len(self.numbers) + 1
 
-    def senses_of(self, surface: str) -> slice:
-        first = self.first_sense[surface]
-        return slice(first, first + len(self.readings[surface]))
-
-    def sample(
-        self, chooser: Chooser, paragraphs: Iterable[str], quota: int
-    ) -> dict[str, Occurrences]:
-        """The first `quota` occurrences of each homograph."""
-        wanted = np.ones(self.count, np.uint8)
-        found: dict[str, Occurrences] = defaultdict(Occurrences)
-        for paragraph in paragraphs:
-            for seen in chooser.observe(paragraph, wanted):
-                surface = paragraph[seen[0] : seen[1]]
-                self._add(found[surface], surface, UNLABELLED, seen)
-                if len(found[surface].labels) >= quota:
-                    wanted[self.senses_of(surface)] = False
-        return dict(found)
-
-    def labelled(
-        self, chooser: Chooser, rows: Iterable[Labelled], characters: Characters
-    ) -> dict[str, Occurrences]:
+    def labelled(self, chooser: Chooser, rows: Iterable[Labelled], characters: Characters) -> Seen:
         """The occurrences whose reading a row's target, or else one of its spans, settles."""
-        wanted = np.ones(self.count, np.uint8)
-        found: dict[str, Occurrences] = defaultdict(Occurrences)
+        quotas = np.where(np.arange(self.count), UNLIMITED, 0).astype(np.int32)
+        found, senses = bytearray(), []
         for row in rows:
+            if not row.target and self.surfaces.isdisjoint(row.text[s:e] for s, e, _ in row.spans):
+                continue
             letters = list(row.text)
             for start, end, hanja in row.spans:
                 letters[start:end] = characters.fold(hanja)
-            stretches = [row.target] if row.target else [span[:2] for span in row.spans]
-            for seen in chooser.observe(row.text, wanted):
-                start, end = seen[:2]
+            ends = dict([row.target] if row.target else [span[:2] for span in row.spans])
+            seen = chooser.observe(row.text, self.groups, quotas)
+            for number, (start, end) in enumerate(_stretches(seen)):
                 # A target may cover only the start of a piece, as 대 does of 대한.
-                if any(start == low and end <= high + 1 for low, high in stretches):
-                    surface, reading = row.text[start:end], "".join(letters[start:end])
-                    reading = ERRATA.get(reading, reading)
-                    if reading in self.readings[surface]:
-                        label = self.readings[surface].index(reading)
-                        self._add(found[surface], surface, label, seen)
-        return {surface: seen for surface, seen in found.items() if seen.labels}
+                if end <= ends.get(start, -1) + 1:
+                    reading = "".join(letters[start:end])
+                    if sense := self.numbers.get(
+                        (row.text[start:end], ERRATA.get(reading, reading))
+                    ):
+                        size = OCCURRENCE.itemsize
+                        found += seen[number * size : (number + 1) * size]
+                        senses.append(sense)
+        return Seen(np.frombuffer(found, OCCURRENCE), np.array(senses, int))
 
-    def _add(self, occurrences: Occurrences, surface: str, label: int, seen: Observation) -> None:
-        _, _, entries, priors, features, cues = seen
-        by_reading = [ABSENT] * len(self.readings[surface])
-        for entry, prior in zip(entries, priors, strict=True):
-            by_reading[self._senses[entry] - self.first_sense[surface]] = prior
-        if label == UNLABELLED or by_reading[label] != ABSENT:
-            occurrences.features.append(features)
-            occurrences.cues.append(cues)
-            occurrences.priors.append(by_reading)
-            occurrences.labels.append(label)
+
+def _stretches(seen: bytearray) -> Iterator[tuple[int, int]]:
+    numbers, step = memoryview(seen).cast("i"), OCCURRENCE.itemsize // 4
+    return zip(numbers[::step].tolist(), numbers[1::step].tolist(), strict=True)
+
+
+def sample(
+    chooser: Chooser, paragraphs: Iterable[str], groups: np.ndarray, quotas: np.ndarray
+) -> np.ndarray:
+    """The first `quotas[group]` occurrences of each group of entries; group 0 is left out."""
+    found, quotas = bytearray(), quotas.astype(np.int32)
+    quotas[0] = 0
+    for paragraph in paragraphs:
+        found += chooser.observe(paragraph, groups, quotas)
+    return np.frombuffer(found, OCCURRENCE)
 
 
 def compounds(readings: Readings, homographs: Homographs) -> Iterator[Labelled]:
     """Listed compounds written as two words: 사기 진작 (士氣振作) is an example of 士氣."""
     pairs = {(word, reading) for word, listed in readings.listed.items() for reading in listed}
+    pairs |= {(word, reading) for word, found in readings.glossed.items() for reading in found}
     parts = pairs | set(readings.headwords)
     counts: Counter[str] = Counter()
     for word, reading in sorted(pairs):
-        for cut in range(2, len(word)):
+        for cut in range(2, len(word) - 1):
             head, tail = (word[:cut], reading[:cut]), (word[cut:], reading[cut:])
-            ambiguous = [part for part in (head, tail) if part[0] in homographs.readings]
+            ambiguous = [part for part in (head, tail) if part[0] in homographs.surfaces]
             if head in parts and tail in parts and any(counts[r] < 60 for _, r in ambiguous):
                 counts.update(r for _, r in ambiguous)
                 spans = (Span(0, cut, head[1]), Span(cut + 1, len(word) + 1, tail[1]))
                 yield Labelled(f"{head[0]} {tail[0]}", spans)
+
+
+def definitions(readings: Readings, homographs: Homographs) -> Iterator[Labelled]:
+    """Each sense followed by its definition, as if that were a sentence about it."""
+    for word, reading in homographs.numbers:
+        for headword in readings.headwords.get((word, reading), []):
+            for text in filter(None, headword.definitions):
+                yield Labelled(f"{word}, {text}", (Span(0, len(word), reading),), (0, len(word)))

@@ -1,6 +1,8 @@
 """Estimate a vector for each sense from what the sources say about it."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -23,7 +25,7 @@ class Meanings:
         self._readings, self._reader, self._vocabulary = readings, reader, vocabulary
         self._containing: dict[str, list[str]] = defaultdict(list)
         plain = {}
-        for word in vocabulary.vectors:
+        for word in vocabulary.numbers:
             shares = readings.of(word, "noun") if len(word) > 1 else {}
             reading = max(shares, key=shares.__getitem__, default="")
             if reading and shares[reading] >= _PLAIN_SHARE:
@@ -36,24 +38,28 @@ class Meanings:
         self._sums = {part: self._sum(words) for part, words in self._containing.items()}
         self._plain = plain
 
-        known = [word for word in plain if len(word) <= 3 and vocabulary.counts[word] >= 20]
+        known = [word for word in plain if len(word) <= 3]
         clues = np.array([self._clues(word, plain[word]) for word in known])
-        targets = np.array([vocabulary.vectors[word] for word in known])
+        targets = vocabulary.unit_vectors[[vocabulary.numbers[word] for word in known]]
         ridge = _RIDGE * np.eye(clues.shape[1])
         self._weights = np.linalg.solve(clues.T @ clues + ridge, clues.T @ targets)
 
-    def of(self, word: str, reading: str) -> np.ndarray:
-        return self._clues(word, reading) @ self._weights
+    def of(self, senses: Iterable[tuple[str, str]]) -> np.ndarray:
+        """A row for sense 0, which is none, then one for each word and reading."""
+        clues = [np.zeros(len(self._weights)), *(self._clues(*sense) for sense in senses)]
+        return np.array(clues) @ self._weights
 
     def _clues(self, word: str, reading: str) -> np.ndarray:
         headwords = self._readings.headwords.get((word, reading), [])
         boundary = self._reader.lexicon.class_of.sentence_boundary
+        vocabulary = self._vocabulary
         definition, genus = np.zeros((2, DIMENSIONS))
         for headword in headwords:
             for rank, text in enumerate(headword.definitions, 1):
                 entries = self._reader.search.pieces(text.partition(".")[0], boundary)[:, 2]
-                numbers = self._vocabulary.entry_numbers[entries[entries >= 0]]
-                vectors = self._vocabulary.table[numbers[numbers < len(self._vocabulary.table)]]
+                numbers = vocabulary.entry_numbers[entries[entries >= 0]]
+                numbers = numbers[numbers < len(vocabulary.weights)]
+                vectors = vocabulary.unit_vectors[numbers] * vocabulary.weights[numbers, None]
                 definition += _unit(vectors.sum(axis=0)) / rank
                 genus += _unit(vectors[-1:].sum(axis=0)) / rank  # Korean puts the kind last.
         related = self._sum([other for h in headwords for other in h.related if other != word])
@@ -75,8 +81,8 @@ class Meanings:
         """Frequent words have better vectors, so they count for more."""
         total = np.zeros(DIMENSIONS)
         for word in words:
-            if word in self._vocabulary.vectors:
-                total += self._vocabulary.vectors[word] * np.log(self._vocabulary.counts[word]) / 5
+            if number := self._vocabulary.numbers.get(word):  # Its rank.
+                total += self._vocabulary.unit_vectors[number] * (3 - math.log(number) / 4.5)
         return total
 
 

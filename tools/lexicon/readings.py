@@ -12,7 +12,7 @@ from pathlib import Path
 from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.evaluation.tagging import Labelled
 from tools.lexicon.characters import Characters
-from tools.lexicon.sources import HANGUL_WORD
+from tools.lexicon.packages import HANGUL_WORD
 from tools.sources import Headword
 
 Weights = dict[str, float]

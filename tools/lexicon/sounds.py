@@ -23,12 +23,12 @@ Spellings = Counter[tuple[str, str]]  # Text with Hanja and its Hangul -> weight
 
 _WEIGHTS = 1 << 20
 _MOST_SOUNDS = 8
-_HEADWORD_WEIGHT = 4
+_HEADWORD_WEIGHT = 6
 _RUN_ON = 0.3  # Old texts write many phrases without spaces: 大韓民國臨時政府.
 
 
 def listed_spellings(readings: Readings, glossed: Iterable[Glossed]) -> Spellings:
-    """The words of the dictionary and of libhangul, and Wikipedia's glosses."""
+    """The words of libhangul, Wikipedia's glosses, and sums of money as contracts write them."""
     words: dict[str, list[str]] = defaultdict(list)
     for word, listed in readings.listed.items():
         for reading in listed:
@@ -36,9 +36,6 @@ def listed_spellings(readings: Readings, glossed: Iterable[Glossed]) -> Spelling
     spellings: Spellings = Counter()
     for reading, spelt in words.items():
         spellings.update({(reading, word): 0.5 / len(spelt) for word in spelt})
-    for word, reading in readings.headwords:
-        if len(word) > 1 and word != reading:
-            spellings[reading, word] += _HEADWORD_WEIGHT
     glosses = Counter(
         (written.replace(" ", ""), text[start:end].replace(" ", ""))
         for text, spans in glossed
@@ -46,7 +43,34 @@ def listed_spellings(readings: Readings, glossed: Iterable[Glossed]) -> Spelling
         if len(written) > 1 and not text[start - 1 : start].isalnum()
     )
     spellings.update({pair: 1 + math.log(count) for pair, count in glosses.items()})
+    spellings.update(dict.fromkeys(_formal_numbers(), 1))
     return spellings
+
+
+def _formal_numbers() -> Iterator[tuple[str, str]]:
+    chance = random.Random(0)
+    sounds = str.maketrans(
+        "壹貳參四五六七八九阡千百拾萬億金圓整", "일이삼사오육칠팔구천천백십만억금원정"
+    )
+    for _ in range(400):
+        units = [
+            unit for unit in ["阡千"[chance.randrange(2)], "百", "拾", ""] if chance.random() < 0.6
+        ]
+        number = "".join(chance.choice("壹貳參參四五六七八九") + unit for unit in units or ["拾"])
+        number = chance.choice(["", "", "金"]) + number + chance.choice(["", "萬", "億", "萬圓整"])
+        yield number, number.translate(sounds)
+
+
+def _with_headwords(spellings: Spellings, readings: Readings) -> Spellings:
+    """A word of the dictionary outranks a name or a rarer word that has the same Hanja."""
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for word, senses in readings.dictionary.items():
+        for (_, reading), weight in senses.items():
+            if len(word) > 1 and word != reading:
+                found[reading][word] += weight + spellings[reading, word]
+    best = {reading: words.most_common(1)[0][0] for reading, words in found.items()}
+    kept = {pair: n for pair, n in spellings.items() if best.get(pair[0], pair[1]) == pair[1]}
+    return Counter(kept) + Counter(dict.fromkeys(best.items(), _HEADWORD_WEIGHT))
 
 
 def running_spellings(paragraphs: Iterable[str], chooser: Chooser) -> Spellings:
@@ -70,13 +94,14 @@ def learn_sounds(
     spellings: Spellings, readings: Readings, characters: Characters, reader: WordReader
 ) -> SoundModel:
     blank = _blank_model(_korean_sounds(spellings, readings, characters), characters)
+    spellings = _with_headwords(spellings, readings)
     mixed, hangul = ("  ".join(column) for column in zip(*spellings, strict=True))
     seen = SoundChooser(reader.search, reader.lexicon, blank).observe(mixed)
     places = seen[:, 0]
     is_right = seen[:, 1] == np.frombuffer(hangul.encode("utf-32-le"), np.uint32)[places]
     weights = np.repeat(list(spellings.values()), [len(word) + 2 for word, _ in spellings])
     fitted = fit_choices(
-        seen[:, 2:], places, is_right, weights[places], _WEIGHTS, penalty=0.5, epochs=4
+        seen[:, 2:], places, is_right, weights[places], _WEIGHTS, penalty=0.8, epochs=4
     )
     rounded = np.clip(np.rint(fitted * WEIGHT_UNITS_PER_NAT), -127, 127)
     return replace(blank, weights=rounded.astype(np.int8))

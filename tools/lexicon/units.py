@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from tools.lexicon.analysis import Piece
+from tools.lexicon.packages import HANGUL_WORD
 from tools.lexicon.readings import NOUN_KINDS, Readings
-from tools.lexicon.sources import HANGUL_WORD
 
 _WORD_KINDS = {
     "NNG": "noun",

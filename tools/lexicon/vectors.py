@@ -75,34 +75,65 @@ def train_vectors(
 
 
 class Vocabulary:
-    """The context words: numbers for all, and unit vectors for the frequent content words."""
+    """The context words: a number for each entry, and vectors for the frequent content words.
+
+    Parameters
+    ----------
+    entries, entry_numbers
+        The lexicon's entries, and the number of the word that each is a form of.
+    vectors, weights : ndarray
+        For each content word, from number 0, its direction and its weight in a topic.
+    first_word : int
+        Lower classes hold verb stems.
+    """
 
     def __init__(
         self,
         entries: list[Entry],
-        words: list[str],
-        trained: tuple[list[str], np.ndarray, np.ndarray],
+        entry_numbers: np.ndarray,
+        vectors: np.ndarray,
+        weights: np.ndarray,
+        first_word: int,
     ) -> None:
-        keys, counts, vectors = trained
-        centred = vectors - vectors.mean(axis=0)
-        centred /= np.linalg.norm(centred, axis=1, keepdims=True)
-        shares = counts / counts.sum()
-        # The directions that frequent words differ in come first, where neighbours are cut off.
-        _, _, axes = np.linalg.svd(centred * shares[:, None] ** 0.25, full_matrices=False)
-        self.vectors = dict(zip(keys, centred @ axes.T, strict=True))
-        self.counts = dict(zip(keys, counts.tolist(), strict=True))
+        self.entry_numbers, self.weights = entry_numbers, weights.astype(np.float32)
+        norms = np.linalg.norm(vectors.astype(np.float32), axis=1, keepdims=True)
+        self.unit_vectors = vectors / np.maximum(norms, 1e-9)
+        self.scale = float(np.abs(self.unit_vectors).max()) / 63
+        self.table = np.rint(self.unit_vectors / self.scale).astype(np.int8)
+        # Rare compounds share the number of their last part, so the shortest entry names a word.
+        names: dict[int, str] = {}
+        for entry, number in sorted(
+            zip(entries, entry_numbers.tolist(), strict=True), key=lambda pair: len(pair[0].surface)
+        ):
+            if 0 < number < len(vectors):
+                names.setdefault(number, entry.surface + "다" * (entry.word_class < first_word))
+        self.numbers = {name: number for number, name in names.items()}
 
-        content = keys[:_CONTENT_WORDS]
-        function = sorted({word for word in words if not is_content(word)})
-        numbers = {word: n for n, word in enumerate([*content, *function][: 2**16 - 1], 1)}
-        self.entry_numbers = np.array(
-            [_number(word, entry, numbers) for word, entry in zip(words, entries, strict=True)],
-            np.uint16,
-        )
-        weights = _SMOOTHING / (_SMOOTHING + shares[: len(content), None])
-        table = np.vstack([np.zeros(DIMENSIONS), weights * [self.vectors[w] for w in content]])
-        self.scale = float(np.quantile(np.abs(table), 0.9999)) / 63
-        self.table = np.clip(np.rint(table / self.scale), -127, 127).astype(np.int8)
+
+def make_vocabulary(
+    entries: list[Entry],
+    words: list[str],
+    trained: tuple[list[str], np.ndarray, np.ndarray],
+    first_word: int,
+) -> Vocabulary:
+    """Number the `entry_words`, given the result of `train_vectors`."""
+    keys, counts, vectors = trained
+    centred = vectors - vectors.mean(axis=0)
+    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+    shares = counts / counts.sum()
+    # The directions that frequent words differ in come first, where neighbours are cut off.
+    _, _, axes = np.linalg.svd(centred * shares[:, None] ** 0.25, full_matrices=False)
+    content = keys[:_CONTENT_WORDS]
+    function = sorted({word for word in words if not is_content(word)})
+    numbers = {word: n for n, word in enumerate([*content, *function][: 2**16 - 1], 1)}
+    entry_numbers = [_number(*pair, numbers) for pair in zip(words, entries, strict=True)]
+    return Vocabulary(
+        entries,
+        np.array(entry_numbers, np.uint16),
+        np.vstack([np.zeros(DIMENSIONS), centred[: len(content)] @ axes.T]),
+        np.append(0, _SMOOTHING / (_SMOOTHING + shares[: len(content)])),
+        first_word,
+    )
 
 
 def _number(word: str, entry: Entry, numbers: dict[str, int]) -> int:

@@ -12,9 +12,9 @@ HANGUL_WORD = re.compile("[가-힣]+")
 _SPELLING = re.compile(f"[가-힣{HANJA_RANGES}]+")
 
 
-def read_libhangul(sources: Path) -> list[tuple[str, str, str]]:
+def read_libhangul(folder: Path) -> list[tuple[str, str, str]]:
     """Rows of Hangul word, spelling with Hanja, and comment, in the file's order."""
-    text = (sources / "usr/share/libhangul/hanja/hanja.txt").read_text("utf-8")
+    text = (folder / "usr/share/libhangul/hanja/hanja.txt").read_text("utf-8")
     rows = (line.split(":", 2) for line in unicodedata.normalize("NFC", text).splitlines())
     return [
         (row[0], row[1], row[2])
@@ -24,11 +24,11 @@ def read_libhangul(sources: Path) -> list[tuple[str, str, str]]:
     ]
 
 
-def read_unihan(sources: Path) -> dict[str, dict[str, str]]:
+def read_unihan(folder: Path) -> dict[str, dict[str, str]]:
     """Field name -> character -> value."""
     fields: dict[str, dict[str, str]] = defaultdict(dict)
     for part in ("Readings", "Variants", "OtherMappings"):
-        path = sources / f"usr/share/unicode/Unihan_{part}.txt.bz2"
+        path = folder / f"usr/share/unicode/Unihan_{part}.txt.bz2"
         with bz2.open(path, "rt", encoding="utf-8") as lines:
             for line in lines:
                 if line.startswith("U+"):
