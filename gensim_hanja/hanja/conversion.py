@@ -10,9 +10,10 @@ from gensim_hanja.hanja.composing import compose
 from gensim_hanja.hanja.spelling import Speller
 
 # A bracket that may repeat the word before it in the other script, with any note's separator.
-_ECHO = re.compile(
-    rf"[(（\[]([가-힣{HANJA_RANGES}][가-힣{HANJA_RANGES} ]{{0,99}})([)）\]]|[,，;；] *)"
-)
+# Dashes stand for the syllables that have no Hanja: 베링해협(--海峽).
+_LETTER = f"가-힣{HANJA_RANGES}"
+_ECHO = re.compile(rf"[(（\[]-{{0,9}}([{_LETTER}][{_LETTER} ]{{0,99}})([)）\]]|[,，;；:：] *)")
+_BETWEEN = " 》〉」』’”'\""  # What may part a word from its bracket: 《논어》(論語).
 
 
 class Edit(NamedTuple):
@@ -63,8 +64,10 @@ def _echoes(text: str, speller: Speller) -> Iterator[Edit]:
     done = 0
     for bracket in _ECHO.finditer(text):
         inside = bracket[1].replace(" ", "")
-        first = max(bracket.start() - 2 * len(inside), done)
-        places = [at for at in range(first, bracket.start()) if text[at] != " "][-len(inside) :]
+        first = max(bracket.start() - 2 * len(inside) - 1, done)
+        places = [at for at in range(first, bracket.start()) if text[at] not in _BETWEEN][
+            -len(inside) :
+        ]
         word = "".join([text[at] for at in places])
         if len(word) < len(inside) or word == inside or not speller.agree(word, inside):
             continue
@@ -75,6 +78,7 @@ def _echoes(text: str, speller: Speller) -> Iterator[Edit]:
             continue
         start = min(written, default=start)
         hangul = [sounds[at] if at in written else text[at] for at in range(start, places[-1] + 1)]
-        opening = "" if bracket[2] in ")）]" else text[places[-1] + 1 : bracket.start() + 1]
-        yield Edit(start, end, "".join(hangul) + opening)
+        rest = text[places[-1] + 1 : bracket.start() + 1]
+        rest = rest[:-1].rstrip(" ") if bracket[2] in ")）]" else rest
+        yield Edit(start, end, "".join(hangul) + rest)
         done = end
