@@ -68,7 +68,7 @@ class NgramModel:
         if not isinstance(index, KeyIndex):  # Format 1 holds the index itself.
             index = KeyIndex()
             index.add(state["index"])
-        return cls(**state | {"index": index})
+        return cls(index, state["scales"], state["weights"], state["biases"])
 
     def margins(self, texts: list[str]) -> Floats:
         """(texts, labels)"""
