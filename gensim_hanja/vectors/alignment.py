@@ -1,7 +1,8 @@
 """Compare two models: turn one onto the other, and list the words whose use differs most."""
 
 import operator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -23,7 +24,7 @@ class Difference(NamedTuple):
 
     word: str
     score: float
-    """How far its cosine lies below that of words as frequent as it is."""
+    """By how many standard deviations its cosine lies below those of equally frequent words."""
     cosine: float
     """Between its two vectors, once the models are aligned."""
     counts: tuple[int, int]
@@ -78,10 +79,14 @@ class Alignment:
             anchors = anchors[stable]
 
     def differences(self, topn: int = 20, pos: Parts = None) -> list[Difference]:
-        """The shared lemmas whose use differs most, the most different first."""
+        """The shared lemmas whose use differs most, the most different first.
+
+        By default these are nouns, verbs and adjectives: an adverb's contexts say little.
+        """
         if operator.index(topn) < 0:
             raise ValueError(f"topn must not be negative, but is {topn}")
-        parts, scores = part_names(pos), _shortfalls(self._cosines, self._counts.min(axis=0))
+        parts = CONTENT_PARTS[:3] if pos is None else part_names(pos)
+        scores = _shortfalls(self._cosines, self._counts.min(axis=0))
         order = [at for at in np.argsort(-scores, kind="stable") if self._parts[at] in parts]
         found = []
         for at in order[:topn]:
@@ -109,10 +114,28 @@ def _rotation(source: Floats, target: Floats, rank: int | None = None) -> Floats
     return left[:, :rank] @ right[:rank]
 
 
+def usual_for_count(
+    values: Floats,
+    counts: NDArray,
+    peers: int,
+    chosen: Any = slice(None),
+    summary: Callable = np.median,
+) -> NDArray[np.float64]:
+    """For each word, a summary of the values of the `chosen` `peers` of about its count."""
+    order = np.arange(len(values))[chosen][np.argsort(counts[chosen], kind="stable")]
+    bands = np.array_split(order, max(len(order) // peers, 1))
+    logs = np.log(np.maximum(counts, 1))
+    places = [np.median(logs[band]) for band in bands]
+    return np.interp(logs, places, [summary(values[band]) for band in bands])
+
+
 def _shortfalls(cosines: Floats, counts: NDArray[np.int64]) -> NDArray[np.float64]:
     """Rare words differ by chance, so each is measured against those of about its frequency."""
-    order = np.argsort(counts, kind="stable")
-    bands = np.array_split(order, min(max(len(order) // 50, 1), 20))
-    places = [np.median(np.log1p(counts[band])) for band in bands]
-    usual = [np.median(cosines[band]) for band in bands]
-    return np.interp(np.log1p(counts), places, usual) - cosines
+    peers = max(len(counts) // 20, 100)
+    spread = np.maximum(usual_for_count(cosines, counts, peers, summary=_deviation), 0.02)
+    return (usual_for_count(cosines, counts, peers) - cosines) / spread
+
+
+def _deviation(values: Floats) -> float:
+    """From the interquartile range, which the words that do differ leave as it is."""
+    return float(np.ptp(np.quantile(values, [0.25, 0.75])) / 1.349)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gensim_hanja._core.rows import Floats, unit_rows
 from gensim_hanja.hanja.lemma_stems import stem_spellings
-from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH
+from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, last_sound
 from gensim_hanja.hanja.lemma_words import glossed_length, with_glosses
 from gensim_hanja.hanja.lemmas import Parts, part_names, readings
 from gensim_hanja.hanja.notation import parse_inline
@@ -177,6 +177,8 @@ def _verbal_nouns(word: Lemma) -> set[str]:
     if word.part not in ("verb", "adjective") or not "가" <= stem[-1:] <= "힣":
         return set()
     fused = [spelling for spelling, shape in stem_spellings(stem, True).items() if shape == "ㅁ"]
+    if last_sound(stem) == "ㄹ":
+        fused.append(stem[:-1] + chr(ord(stem[-1]) + 8))  # 힘듬, as 힘듦 is mostly typed.
     return {*fused, f"{stem}음", f"{stem}기"}
 
 
