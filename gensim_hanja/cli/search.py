@@ -28,6 +28,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 @click.option("--topn", default=10, show_default=True, type=click.IntRange(min=1))
 @click.option("--column", type=options.typed_text, help="FILE's text column: a name or number.")
 @click.option("--query-column", type=options.typed_text, help="The same for --queries.")
+@click.option("--query-encoding", help="That of --queries, if it differs from FILE's.")
 @click.option("--vectors", type=options.EXISTING_FILE, help="A model of your own, for meaning.")
 @click.option("--save", metavar="INDEX", help="Write the index, to give as FILE later.")
 @click.option(
@@ -46,6 +47,7 @@ def search(
     topn: int,
     column: str | None,
     query_column: str | None,
+    query_encoding: str | None,
     vectors: str | None,
     save: str | None,
     kind: str,
@@ -68,7 +70,10 @@ def search(
         check_writable(save, [file, queries, vectors])
     asked = [" ".join(query)] if query else []
     if queries:
-        asked = read_text_table(queries, query_column, encoding, option="--query-column").texts
+        table = read_text_table(
+            queries, query_column, query_encoding or encoding, option="--query-column"
+        )
+        asked = table.texts
     index, names, rows = _opened(file, column, vectors, encoding)
     if save:
         index.save(save)

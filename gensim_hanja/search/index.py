@@ -28,7 +28,7 @@ class Hit(NamedTuple):
     index: int  # type: ignore[assignment]
     """Its place among all the texts given, from 0."""
     score: float
-    """About 1 for the query itself, and about 0 for an unrelated text."""
+    """About 0 for an unrelated text, and 1 or a little more for one that holds the query."""
     text: str
 
 

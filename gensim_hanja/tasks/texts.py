@@ -1,44 +1,20 @@
 """Check the texts that users pass, and split them into words."""
 
-import os
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
 
 from gensim_hanja import tokenizers
 from gensim_hanja.text.corpus import Tokenizer, split_prose
-
-#: Raw text, or its tokens.
-Text = str | Sequence[str]
+from gensim_hanja.text.inputs import Text, listed_texts
 
 LONGEST_WORD = 100
 
 
 def checked_texts(texts: Iterable[Text], name: str = "texts") -> list[Text]:
-    """Strings and token lists in NFC, from a list, an array, a Series or any other iterable."""
-    expected = "such as ['학교에 간다', ...] or [['학교에', '간다'], ...]"
-    if isinstance(texts, str | bytes | os.PathLike | Mapping) or not isinstance(texts, Iterable):
-        raise TypeError(f"{name} must be a list of texts, {expected}, not {texts!r:.50}")
-    shape = getattr(texts, "shape", ())
-    if hasattr(texts, "columns") or shape[1:] == (1,):
-        raise ValueError(
-            f"{name} is a table of shape {shape}; pass one column, as in frame['text']"
-        )
-    checked: list[Text] = []
-    for at, text in enumerate(texts):
-        if isinstance(text, str):
-            checked.append(_cleaned(text))
-            continue
-        is_sequence = isinstance(text, Iterable) and not isinstance(text, bytes | Mapping)
-        tokens: list[Any] = list(text) if is_sequence else [None]
-        if not all(isinstance(token, str) for token in tokens):
-            raise TypeError(
-                f"{name}[{at}] is {text!r:.50}, not a string or a list of strings. "
-                "(A missing text can be given as ''.)"
-            )
-        checked.append([_cleaned(token) for token in tokens])
-    return checked
+    """As `listed_texts`, in NFC."""
+    listed = listed_texts(texts, name)
+    return [_cleaned(text) if isinstance(text, str) else [*map(_cleaned, text)] for text in listed]
 
 
 def as_strings(texts: list[Text], tokenizer: str = "plain") -> list[str]:

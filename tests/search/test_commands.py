@@ -55,6 +55,12 @@ def test_each_query_of_a_file_gets_a_row():
     assert [(hit["query_row"], hit["row"]) for hit in found] == [(1, 3), (2, None), (3, 3)]
 
 
+def test_the_queries_may_have_another_encoding():
+    Path("asked.txt").write_text("환불\n", "cp949")
+    shown = run("search faq.csv --column 질문 --queries asked.txt --query-encoding cp949")
+    assert shown.split("\t")[3] == "3"
+
+
 def test_duplicates():
     assert run("search faq.csv --column 질문 --duplicates").split("\t")[1:3] == ["1", "4"]
 

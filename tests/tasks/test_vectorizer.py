@@ -15,6 +15,7 @@ from sklearn.utils import estimator_checks
 from tasks.toy_tasks import AWKWARD, reviews
 
 from gensim_hanja.tasks import HanjaVectorizer, HeadlineGenerator, SentimentClassifier
+from gensim_hanja.vectors.encoder import TrainedEncoder
 
 TEXTS = ["학교에서, 공부!", "경제의 은행도 경제의", "", "학생들은 학교"]
 TOKENS = [["학교에서", "공부"], ["경제의", "은행도", "경제의"], [], ["학생들은", "학교"]]
@@ -28,6 +29,26 @@ def test_ours_default_to_sentence_vectors(wv):
         np.testing.assert_array_equal(vectorizer.transform(texts), expected)
     assert vectorizer.transform([]).shape == (0, wv.vector_size)
     assert len(vectorizer.get_feature_names_out()) == wv.vector_size
+
+
+def test_without_vectors_it_uses_the_trained_encoder():
+    texts = [*TEXTS, None, float("nan")]
+    vectorizer = HanjaVectorizer()
+    found = vectorizer.fit_transform(texts, [0, 1] * 3)
+    np.testing.assert_array_equal(found, TrainedEncoder.default().encode(texts))
+    assert len(vectorizer.get_feature_names_out()) == found.shape[1]
+
+
+def test_labels_choose_the_pooling_that_predicts_them():
+    """Only a frequent word tells these labels apart, and weighting by rarity hides it."""
+    rng, rare = np.random.default_rng(0), [f"말{number}" for number in range(300)]
+    wv = KeyedVectors(20)
+    wv.add_vectors(["안", "잘", *rare], rng.normal(size=(302, 20)))
+    wv.expandos["count"] = np.array([10**6] * 2 + [1] * 300)
+    labels = ["안", "잘"] * 100
+    texts = [[label, *rng.choice(rare, 3)] for label in labels]
+    assert HanjaVectorizer(wv).fit(texts, labels).pooling_ == "mean"
+    assert HanjaVectorizer(wv).fit(texts, rng.random(200)).pooling_ == "sif"
 
 
 def test_the_mean_is_gensims(any_wv):
@@ -108,7 +129,6 @@ def test_the_estimator_checks_that_need_no_numeric_input(kind, check):
     ("texts", "error", "message"),
     [
         ("학교에 간다", TypeError, "list of texts"),
-        (["학교", float("nan")], TypeError, r"texts\[1\] is nan"),
         ([b"abc"], TypeError, r"texts\[0\]"),
         ([["학교", 3]], TypeError, r"texts\[0\]"),
         (np.array([["학교에 간다"], ["집"]]), ValueError, "one column"),
@@ -117,7 +137,7 @@ def test_the_estimator_checks_that_need_no_numeric_input(kind, check):
 )
 def test_bad_texts_are_named(texts, error, message):
     with pytest.raises(error, match=message):
-        HanjaVectorizer().fit(texts)
+        HanjaVectorizer(vector_size=8).fit(texts)
 
 
 def test_bad_settings_are_named(every_kind):
