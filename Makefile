@@ -5,17 +5,20 @@ BIN := $(VENV)/bin
 WORD ?= 사회형
 COMPILED := setup.py pyproject.toml $(shell find gensim_hanja -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: demo test sanitize
+.PHONY: demo test docs sanitize
 
 demo: $(VENV)/demo-ready
 	$(BIN)/python examples/train_and_query.py --word $(WORD) $(CORPUS)
 
-test: $(VENV)/test-ready
+test: $(VENV)/test-ready docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+docs: $(VENV)/test-ready
+	$(BIN)/zensical build --strict --clean
 
 # The fuzz tests, on a copy of the package built with bounds checks and AddressSanitizer.
 sanitize: $(VENV)/test-ready
