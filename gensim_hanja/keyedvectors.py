@@ -25,6 +25,7 @@ from gensim_hanja.subwords.features import (
 from gensim_hanja.subwords.table import NgramTable
 from gensim_hanja.vectors import conversion, editing, growth, lookup, queries, state, views
 from gensim_hanja.vectors.compression import compressed
+from gensim_hanja.vectors.encoder import TrainedEncoder
 from gensim_hanja.vectors.explanation import Contribution, explain
 from gensim_hanja.vectors.lookup import KEY_TYPES, Key
 from gensim_hanja.vectors.queries import Neighbours, neighbours_of_many
@@ -114,7 +115,7 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
         self.store = RowStore(vector_size, extractor, NgramTable(level_weights, level_weights))
         self.store.vocabulary.keys += [None] * count
         self.store.show(np.zeros((count, self.vector_size), np.float32), follows_rows=True)
-        self.encoder: Any = None
+        self.encoder: TrainedEncoder | None = None
         self.next_index, self.mapfile_path, self.compatible_hash = 0, None, True
         self.vectors_lockf = np.ones(1, np.float32)  # Unused, as in gensim's FastText.
 
@@ -417,9 +418,8 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
         return {"store": state.state_of(self.store), "encoder": encoder, "attributes": attributes}
 
     def _restore(self, saved: dict[str, Any]) -> None:
-        self.__dict__.update(
-            saved["attributes"], store=state.store_of(saved["store"]), encoder=None
-        )
+        self.__dict__.update(saved["attributes"], store=state.store_of(saved["store"]))
+        self.encoder = saved["encoder"] and TrainedEncoder.from_state(saved["encoder"])
 
     @classmethod
     def _convert(cls, stock: Any, *, share: bool, **levels: Any) -> Self:
@@ -435,7 +435,8 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
 def pretrained() -> HanjaKeyedVectors:
     """The Korean vectors that come with the package: lemmas, compressed and mapped.
 
-    They answer for any form of a word, for typos and for Hanja. See docs/pretrained.md.
+    They answer for any form of a word, for typos and for Hanja, and their `sentence_vectors` come
+    from a trained encoder. docs/pretrained.md is their model card.
 
     Examples
     --------
@@ -443,7 +444,9 @@ def pretrained() -> HanjaKeyedVectors:
     >>> bool(wv.similarity("강아지가", "고양이") > wv.similarity("강아지가", "경제"))
     True
     """
-    return HanjaKeyedVectors.load(PRETRAINED, mmap="r")
+    wv = HanjaKeyedVectors.load(PRETRAINED, mmap="r")
+    wv.encoder = TrainedEncoder.default()
+    return wv
 
 
 def vectors_of(wv: KeyedVectors, words: Sequence[str]) -> Floats:

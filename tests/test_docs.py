@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -7,14 +8,19 @@ from corpora import SENTENCES, as_text
 from gensim.models import KeyedVectors
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["README.md", "README.ko.md"] + [
-    f"docs/{name}.md" for name in ("gensim", "model", "queries", "tagger", "spacing", "tokenizers")
-]
+MANUAL = ("gensim", "model", "queries", "tagger", "spacing", "tokenizers", "lemmas", "pretrained")
+GUIDES = sorted(path.name for path in ROOT.glob("docs/guides/*.md"))
+AS_PASTED = ["README.md", "README.ko.md"]
+AS_PASTED += [f"docs/{folder}/{name}" for folder in ("guides", "ko") for name in GUIDES]
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_with_the_files_that_the_pages_name(tmp_path, monkeypatch):
+def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def named_files():
     Path("prose.txt").write_text(as_text(SENTENCES), "utf-8")
     Path("pairs.csv").write_text("학교,학생,9\n학교,은행,1\n", "utf-8")
     Path("analogies.txt").write_text("학교 학교의 경제 경제의\n", "utf-8")
@@ -32,19 +38,33 @@ def run_examples(page, **names):
     exec(re.sub(shown, r"assert \1 == \2", "\n".join(examples)), names)
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_the_python_examples_run(page):
-    run_examples(page, sentences=SENTENCES)
+@pytest.mark.parametrize("page", AS_PASTED)
+def test_the_examples_run_as_pasted(page):
+    run_examples(page)
 
 
-def test_the_segmenters_examples_run():
+def test_the_notebook_runs_and_shows_what_it_prints(capsys):
+    names = {}
+    for cell in json.loads((ROOT / "examples/explore_reviews.ipynb").read_bytes())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+            shown = "".join(line for output in cell["outputs"] for line in output["text"])
+            assert len(capsys.readouterr().out.splitlines()) == len(shown.splitlines())
+
+
+@pytest.mark.parametrize("name", MANUAL)
+def test_the_manuals_examples_run(name, named_files):
+    run_examples(f"docs/{name}.md", sentences=SENTENCES)
+
+
+def test_the_segmenters_examples_run(named_files):
     domain_vectors = KeyedVectors(1)
     domain_vectors.add_vectors(["彼", "は", "日本", "人", "だ", "。", "東京"], np.c_[:7])
     run_examples("docs/segmenter.md", lines=["彼だ。"], domain_vectors=domain_vectors)
 
 
 @pytest.mark.parametrize(
-    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):

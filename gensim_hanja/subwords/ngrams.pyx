@@ -12,7 +12,8 @@ from gensim_hanja._core.keyindex cimport extend_hash, scramble
 
 import numpy as np
 
-from gensim_hanja.hanja.notation import HANJA_RUN, parse_inline
+from gensim_hanja._core.script import HANJA_RUN
+from gensim_hanja.hanja.notation import parse_inline
 
 cdef enum:
     CHAR = 0

@@ -52,6 +52,14 @@ def test_it_is_small_mapped_and_free_of_contact_details(ready):
         ready["새말"] = np.ones(ready.vector_size)
 
 
+def test_its_sentence_vectors_are_the_encoders_and_are_saved_with_it(ready, tmp_path):
+    texts = ["배송이 늦어요", "택배가 아직 안 왔어요", "국물이 맛있어요"]
+    late, delayed, tasty = rows = ready.sentence_vectors(texts)
+    assert late @ delayed > late @ tasty + 0.1
+    ready.save(tmp_path / "kv")
+    np.testing.assert_array_equal(type(ready).load(tmp_path / "kv").sentence_vectors(texts), rows)
+
+
 def test_a_warm_start_keeps_what_it_knew(warm, ready):
     absent = ["강아지", "지루했다", "컴퓨타"]
     np.testing.assert_allclose(warm.wv[absent], ready[absent], atol=1e-6)
