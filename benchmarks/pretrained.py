@@ -1,4 +1,4 @@
-"""Score and time the shipped vectors and the warm start: python benchmarks/pretrained.py DATA WORK."""
+"""Score and time the shipped vectors: python benchmarks/pretrained.py DATA WORK [PART...]."""
 
 import subprocess
 import sys
