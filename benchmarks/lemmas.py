@@ -1,8 +1,9 @@
 """Score and time `lemmatize` beside Kiwi: python benchmarks/lemmas.py DATA [TREEBANK.conllu...]."""
 
 import time
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 import click
@@ -49,8 +50,11 @@ def first_lemma(word: str, morphemes: list[Morpheme]) -> str:
 def kiwi_lemmas(kiwi: Kiwi, words: list[str]) -> list[str]:
     """One a word."""
     by_word: list[list[tuple[str, str, int, int]]] = [[] for _ in words]
+    ends = list(accumulate(len(word) + 1 for word in words))
     for token in kiwi.tokenize(" ".join(words)):
-        by_word[token.word_position].append((token.form, token.tag, token.start, token.len))
+        by_word[bisect_right(ends, token.start)].append(
+            (token.form, token.tag, token.start, token.len)
+        )
     return [first_lemma(w, [*kiwi_morphemes(t)]) for w, t in zip(words, by_word, strict=True)]
 
 

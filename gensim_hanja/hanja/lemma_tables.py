@@ -9,7 +9,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from gensim_hanja._core.ragged import Ragged
+from gensim_hanja.hanja.editing import spliced
 from gensim_hanja.hanja.lexicon import DATA, Entry, Lexicon, pack_entries
 
 PARTS_OF_SPEECH = (
@@ -101,22 +101,18 @@ class LemmaTables:
             bisect_left(old, spelling, key=lambda entry: text[bounds[entry] : bounds[entry + 1]])
             for spelling, _ in keys
         ]
-        order = np.insert(np.arange(len(old)), places, len(old) + np.arange(len(keys)))
+        entries = [Entry(s, s, self.class_names.index(name), 0) for s, name in keys]
+        added, numbers = pack_entries(entries, lexicon.symbols), len(old) + np.arange(len(keys))
+        lexicon, order, _ = spliced(
+            lexicon, added, np.array(places), np.ones(len(old), bool), numbers
+        )
 
         def merged(present: np.ndarray, new: Sequence[int] | np.ndarray) -> np.ndarray:
             return np.concatenate([present, np.array(new, present.dtype)])[order]
 
-        entries = [Entry(s, s, self.class_names.index(name), 0) for s, name in keys]
-        added, arrays = pack_entries(entries, lexicon.symbols), lexicon.to_arrays()
-        spellings = Ragged.of_lengths(
-            np.concatenate([lexicon.spellings, added["spellings"]]),
-            np.concatenate([lexicon.lengths, added["lengths"]]),
-        )
-        arrays |= {"symbols": added["symbols"], "spellings": spellings.select(order).values}
-        arrays |= {key: merged(arrays[key], added[key]) for key in ("lengths", "classes", "costs")}
         return replace(
             self,
-            lexicon=Lexicon.from_arrays(arrays),
+            lexicon=lexicon,
             ready_words=self.ready_words[:0],
             changes=merged(self.changes, len(self.rewrites) + np.arange(len(keys))),
             marks=merged(self.marks, [Mark.USER] * len(keys)),

@@ -19,6 +19,7 @@ from tools.lemmas.ranking import Answer, context_weights, word_weights
 from tools.sources import Headword, Sources, add_source_arguments
 
 _ALONE = 0.03  # The share of words that are also shown alone, as a query is.
+_READY = 80_000
 _LEAST_WEIGHT = 1.5  # Smaller ones are noise, and zeros pack well.
 _EXAMPLE = 3.0  # What a label of the dictionary's editors counts for, beside one of Kiwi's.
 
@@ -69,7 +70,16 @@ def train(
     tables = replace(tables, weights=_rounded(weights))
     sentences = [(count, list(map(answer_of.get, words))) for count, words in sample]
     weights += context_weights(Readings(tables), sentences + extra)
-    return replace(tables, weights=_rounded(weights))
+    return with_ready_words(replace(tables, weights=_rounded(weights)), counts)
+
+
+def with_ready_words(tables: LemmaTables, counts: Mapping[labels.Labelled, float]) -> LemmaTables:
+    totals: Counter[str] = Counter()
+    for (word, _), count in counts.items():
+        if min(word) >= "가":
+            totals[word] += count
+    commonest = [word for word, _ in totals.most_common(_READY)]
+    return replace(tables, **Readings(tables).made_ready(commonest))
 
 
 def _alone(answers: Mapping[str, Counter[Answer]]) -> Iterator[tuple[float, list]]:
