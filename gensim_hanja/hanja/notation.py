@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gensim_hanja._core.script import HANJA_RUN, find_glosses
-
-__all__ = ["HANJA_RUN", "Span", "close_up_glosses", "parse_inline", "write_inline"]
+from gensim_hanja._core.script import find_glosses
 
 
 class Span(NamedTuple):

@@ -8,9 +8,9 @@ corpus clearly uses it in another sense.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gensim_hanja._core.rows import Floats, unit_rows
+from gensim_hanja.vectors.alignment import usual_for_count
 from gensim_hanja.vectors.store import RowStore
 
 # The counts at which the corpus gets half its say: in the fit, on a new word and on a known one.
@@ -31,8 +31,8 @@ def anchored(store: RowStore) -> Floats:
     places = _places(contexts, unit_rows(anchors), is_known * counts / (counts + _HALF_VOTE))
 
     agreement = np.einsum("ij,ij->i", places, unit_rows(anchors))
-    shortfall = _usual(agreement, counts, is_known) - agreement
-    moves = np.interp(shortfall, [_USUAL_SHORTFALL, _OTHER_SENSE], [0, _OTHER_SENSE_MOVE])
+    usual = usual_for_count(agreement, counts, _PEERS, is_known) if is_known.any() else agreement
+    moves = np.interp(usual - agreement, [_USUAL_SHORTFALL, _OTHER_SENSE], [0, _OTHER_SENSE_MOVE])
     moves = np.maximum(moves, _USUAL_MOVE * counts / (counts + _HALF_FREQUENT))
     shares = np.where(
         is_known, moves * counts / (counts + _HALF_KNOWN), counts / (counts + _HALF_NEW)
@@ -57,13 +57,3 @@ def _places(contexts: Floats, targets: Floats, votes: Floats) -> Floats:
     fitted -= leverages * (targets - mean)  # Up to its length, the fit without the word itself.
     # Regression shrinks towards the mean, where a word would be near to everything.
     return unit_rows(unit_rows(fitted) * np.sqrt(max(1 - mean @ mean, 0)) + mean)
-
-
-def _usual(values: Floats, counts: Floats, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """For each word, the median value among the chosen words of about its count."""
-    order = np.flatnonzero(chosen)[np.argsort(counts[chosen], kind="stable")]
-    if not len(order):
-        return values.astype(np.float64)
-    groups = np.array_split(order, max(len(order) // _PEERS, 1))
-    logs = [np.log(np.median(counts[group])) for group in groups]
-    return np.interp(np.log(counts), logs, [np.median(values[group]) for group in groups])
