@@ -218,7 +218,7 @@ class HanjaKeyedVectors(persistence.Persistent, FastTextKeyedVectors):
         """Split a text as the model's `KoreanCorpus` was split."""
         return lookup.tokenize(self.store, text)
 
-    def sentence_vectors(self, token_lists: Iterable[str | Iterable[str]]) -> Floats:
+    def sentence_vectors(self, token_lists: Iterable[str | Sequence[str]]) -> Floats:
         """One unit row for each raw text or list of tokens; zeros for an empty one.
 
         Compare these with each other; `get_sentence_vector` gives the words' plain mean.

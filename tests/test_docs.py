@@ -8,7 +8,17 @@ from corpora import SENTENCES, as_text
 from gensim.models import KeyedVectors
 
 ROOT = Path(__file__).parents[1]
-MANUAL = ("gensim", "model", "queries", "tagger", "spacing", "tokenizers", "lemmas", "pretrained")
+MANUAL = (
+    "search",
+    "gensim",
+    "model",
+    "queries",
+    "tagger",
+    "spacing",
+    "tokenizers",
+    "lemmas",
+    "pretrained",
+)
 GUIDES = sorted(path.name for path in ROOT.glob("docs/guides/*.md"))
 AS_PASTED = ["README.md", "README.ko.md"]
 AS_PASTED += [f"docs/{folder}/{name}" for folder in ("guides", "ko") for name in GUIDES]
@@ -49,7 +59,7 @@ def test_the_notebook_runs_and_shows_what_it_prints(capsys):
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
             shown = "".join(line for output in cell["outputs"] for line in output["text"])
-            assert len(capsys.readouterr().out.splitlines()) == len(shown.splitlines())
+            assert capsys.readouterr().out == shown
 
 
 @pytest.mark.parametrize("name", MANUAL)

@@ -75,7 +75,7 @@ class Persistent(SaveLoad):
     def __copy__(self) -> Self:
         """Shares the row store itself, so that neither copy can change it unseen by the other."""
         twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self))
+        twin.__dict__.update(self.__dict__)
         return twin
 
     # Inside another gensim object, skip the steps that assume a full n-gram table.

@@ -26,7 +26,8 @@ def stem_spellings(stem: str, irregular: bool) -> dict[str, str]:
     >>> *stem_spellings("춥", irregular=True),
     ('춥', '추우', '추운', '추울', '추움', '추웁', '추워', '추웠', '추웟')
     """
-    front, (initial, vowel, *finals) = normalize("NFD", stem[:-1]), normalize("NFD", stem[-1])
+    front = normalize("NFD", stem[:-1])
+    initial, vowel, *finals = list(normalize("NFD", stem[-1]))
     bare, final = front + initial + vowel, "".join(finals)
     spellings = [(bare + final, "closed")]
     if not final:

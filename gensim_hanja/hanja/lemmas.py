@@ -10,6 +10,7 @@ from gensim_hanja.hanja._lemma_readings import MAX_WORD_LENGTH, Readings, spelt_
 from gensim_hanja.hanja.lemma_stems import stem_spellings
 from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, LemmaTables, last_sound
 from gensim_hanja.hanja.lemma_words import Cut, cut_run, in_hangul
+from gensim_hanja.text.inputs import is_missing
 
 type Parts = str | Iterable[str] | None
 type UserWords = Iterable[str] | Mapping[str, str] | None
@@ -19,7 +20,7 @@ _USER_PARTS = ("noun", "verb", "adjective", "adverb")
 
 
 @overload
-def lemmatize(
+def lemmatize(  # type: ignore[overload-overlap]
     texts: str, pos: Parts = None, *, user_words: UserWords = None, unspaced: bool = False
 ) -> list[str]: ...
 @overload
@@ -144,6 +145,6 @@ def _pieces(word: str, part: str) -> dict[tuple[str, str], str]:
 def _as_text(text: object) -> str:
     if isinstance(text, str):
         return str.__str__(text)
-    if text is None or (isinstance(text, float) and text != text) or str(text) == "<NA>":
+    if is_missing(text):
         return ""
     raise TypeError(f"each text must be a string, not {type(text).__name__} ({text!r:.50})")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gensim_hanja.text.columns import TEXT_NAMES, Column, open_table, text_column
+from gensim_hanja.text.inputs import is_missing
 from gensim_hanja.text.reading import read_blocks, read_lines
 
 _OPTION = "column= (--column on the command line)"
@@ -55,7 +56,7 @@ def listed_texts(texts: Iterable[Any]) -> list[str]:
     lines = []
     for at, text in enumerate(texts.to_pylist() if hasattr(texts, "to_pylist") else texts):
         if not isinstance(text, str):
-            if _is_missing(text):
+            if is_missing(text):
                 continue
             if not isinstance(text, Number):  # A spreadsheet turns the review "10" into a number.
                 raise TypeError(
@@ -82,10 +83,3 @@ def as_blocks(lines: Iterable[str]) -> Iterator[str]:
 
 def _one_line(text: str) -> str:
     return text.replace("\n", " ")
-
-
-def _is_missing(value: Any) -> bool:
-    """None, NaN, NaT, pandas' NA, which has no truth value, and NumPy's masked."""
-    if value is None or type(value).__name__ in ("NAType", "MaskedConstant"):
-        return True
-    return not isinstance(value, Iterable) and bool(value != value)

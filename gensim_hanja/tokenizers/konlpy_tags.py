@@ -31,8 +31,8 @@ def tagger_name(tagger: Any) -> str:
 
 def tagged_morphemes(tagger: Any, text: str, stems: bool) -> Iterator[Morpheme]:
     name = tagger_name(tagger)
-    options = {"okt": {"stem": stems}, "hannanum": {"ntags": 22}}.get(name, {})
-    tagged, at = tagger.pos(text, **options), 0
+    options: dict[str, dict[str, Any]] = {"okt": {"stem": stems}, "hannanum": {"ntags": 22}}
+    tagged, at = tagger.pos(text, **options.get(name, {})), 0
     for number, (form, own_tag) in enumerate(tagged, 1):
         first_tag = own_tag.partition("+")[0]  # Mecab joins the tags of one syllable.
         tag = _TAGS.get(name, {}).get(first_tag, first_tag)

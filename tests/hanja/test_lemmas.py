@@ -171,3 +171,11 @@ def test_nothing_heavy_is_loaded():
         "assert not {'gensim', 'scipy', 'kiwipiepy', 'torch'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.xfail(reason="Kiwi's labels, from which the weights were learnt, lack these readings")
+@pytest.mark.parametrize(
+    ("text", "last"), [("서울에 사는", "살다"), ("가방을 들었다", "들다"), ("학교도", "학교")]
+)
+def test_known_misreadings(text, last):
+    assert lemmatize(text)[-1] == last
