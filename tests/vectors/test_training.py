@@ -154,6 +154,8 @@ def test_errors_from_the_corpus_reach_the_caller(model):
 
 def test_ctrl_c_stops_an_endless_job_and_leaves_a_model(model, tmp_path):
     model.window, model.negative, model.sg, model.alpha = 2000, 500, 1, 1e-6  # Hours in one job.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:  # As in a shell's background job.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         train_on(model, [as_text(SENTENCES).split() * 100])
