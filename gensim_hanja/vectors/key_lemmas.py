@@ -14,7 +14,7 @@ from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, last_sound
 from gensim_hanja.hanja.lemma_words import cut_run, glossed_length, in_hangul, with_glosses
 from gensim_hanja.hanja.lemmas import readings
 from gensim_hanja.hanja.notation import parse_inline
-from gensim_hanja.vectors.lookup import composer
+from gensim_hanja.vectors.lookup import composer, gives_lemmas
 
 CONTENT_PARTS = ("noun", "verb", "adjective", "adverb")
 _BARE_PARTICLES = ("을", "를", "는", "에", "의", "은")
@@ -45,6 +45,9 @@ class KeyLemmas:
     def __init__(self, wv: KeyedVectors) -> None:
         self._wv = wv
         self._glossed = wv.extractor.glosses if hasattr(wv, "extractor") else {}
+        # Among lemmas, 사기 is a noun, whatever stray forms the vocabulary holds.
+        is_lemmas = hasattr(wv, "store") and gives_lemmas(wv.store.tokenizer)
+        self._witnesses = () if is_lemmas else wv.key_to_index
         self._forms: dict[int, Form] = {}
         self._keys: dict[str, list[int]] = {}
 
@@ -114,7 +117,7 @@ class KeyLemmas:
         given = parse_inline(self._glossed[key])[1] if key in self._glossed else glosses
         if not (min(plain, default="") >= "가" and max(plain) <= "힣"):
             plain = without_trimmings(plain)
-        form = form_of(plain, self._wv.key_to_index, glossed_length(given))
+        form = form_of(plain, self._witnesses, glossed_length(given))
         if self.has_morphemes and not glosses:
             return _morpheme(plain, form)
         return form._replace(lemma=with_glosses(plain, glosses, form.lemma)) if glosses else form

@@ -12,6 +12,7 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from gensim_hanja._core.rows import Floats, unit_rows
+from gensim_hanja._core.script import HANJA_RUN
 from gensim_hanja.hanja.lemma_stems import stem_spellings
 from gensim_hanja.hanja.lemma_tables import PARTS_OF_SPEECH, last_sound
 from gensim_hanja.hanja.lemma_words import glossed_length, with_glosses
@@ -83,6 +84,8 @@ class RelatedWords:
             raise ValueError(f"related words are found for one word, not for {word!r:.50}")
         options = _lemma_options(word)
         index = wv.key_to_index.get(word, -1)
+        if index < 0 and self._is_another_sense(word, options[0][0]):
+            return Lemma(word, "noun", []), unit_rows(wv[word])
         if index < 0 and (word != plain_form(word) or not self.lemmas.keys_of(options[0][0])):
             index = wv.get_index(word, -1)  # A sense, or a word of the model's own tokenizer.
         for lemma, part in [self.lemmas[index][:2]] if index >= 0 else options:
@@ -95,6 +98,13 @@ class RelatedWords:
         if lemma not in wv or not (vector := wv[lemma]).any():
             raise ValueError(f"the model knows neither {word!r} nor any of its n-grams")
         return Lemma(lemma, part, []), unit_rows(vector)
+
+    def _is_another_sense(self, word: str, lemma: str) -> bool:
+        """Whether it is written in Hanja that no key of its lemma has, as 士氣 beside 사기."""
+        if not (self._extractor and HANJA_RUN.match(word) and word in self._wv):
+            return False
+        reading, keys = self._extractor.reading, (lemma, *self._wv.senses(lemma))
+        return reading(word) not in map(reading, keys) and bool(self._wv[word].any())
 
     def _keys_of(self, lemma: str) -> list[int]:
         """A form that the corpus has in one sense only is a key without a gloss."""
@@ -185,8 +195,9 @@ def _verbal_nouns(word: Lemma) -> set[str]:
 def _lemma_options(word: str) -> list[tuple[str, str]]:
     """Each lemma that a word may have, with its part of speech, the likeliest first."""
     plain, glosses = parse_inline(word)
-    plain = without_trimmings(plain)
-    analysis = readings(()).read(plain).starting_with(plain[: glossed_length(glosses)])
+    written = HANJA_RUN.match(plain)  # Hanja, like glossed syllables, are no part of an ending.
+    plain, kept = without_trimmings(plain), written.end() if written else glossed_length(glosses)
+    analysis = readings(()).read(plain).starting_with(plain[:kept])
     return [
         (with_glosses(plain, glosses, lemma), PARTS_OF_SPEECH[part])
         for lemma, part, *_ in analysis.options()

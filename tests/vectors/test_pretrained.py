@@ -41,6 +41,8 @@ def test_it_knows_forms_hanja_and_typos(ready, query, expected):
 def test_a_form_is_its_lemma_and_other_hanja_are_another_word(ready):
     assert ready.get_index("학교에서는") == ready.get_index("學校") == ready.key_to_index["학교"]
     assert ready.similarity("士氣", "詐欺") < 0.6
+    for word in ("사기", "詐欺", "士氣"):
+        assert "팔다" not in dict(ready.related(word))  # 사기 is also a form of 사다.
     assert ready.tokenize("학교에 갔다") == ["학교", "가다"]
 
 
