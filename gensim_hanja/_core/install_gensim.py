@@ -51,7 +51,7 @@ def install() -> None:
         version = wheel.name.split("-")[1]
         release = download(folder / "release", "--no-binary", "gensim", f"gensim=={version}")
         source = unpack(release, wheel, folder / "source")
-        subprocess.run([*PIP, "install", "-q", source], check=True)
+        subprocess.run([*PIP, "install", "-q", "--no-warn-conflicts", source], check=True)
 
 
 def main() -> None:
