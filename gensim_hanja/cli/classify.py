@@ -54,13 +54,8 @@ def train(
 @options.model
 @options.filter_input
 @task_options.column("text")
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["csv", "tsv", "jsonl", "text"]),
-    default="csv",
-    show_default=True,
-    help="FILE's columns with a label and its probability, or only one label a line.",
+@options.output_format(
+    "csv", "FILE's columns with a label and its probability, or only one label a line."
 )
 @options.encoding
 def predict(model: str, file: str, text_column: str | None, kind: str, encoding: str) -> None:

@@ -31,13 +31,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 @click.option("--query-encoding", help="That of --queries, if it differs from FILE's.")
 @click.option("--vectors", type=options.EXISTING_FILE, help="A model of your own, for meaning.")
 @click.option("--save", metavar="INDEX", help="Write the index, to give as FILE later.")
-@click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["text", "csv", "tsv", "jsonl"]),
-    default="text",
-    show_default=True,
-)
+@options.output_format("text")
 @options.encoding
 def search(
     file: str,

@@ -41,14 +41,7 @@ _TRAINING = [
 _RUNNING = [
     options.model,
     options.filter_input,
-    click.option(
-        "--format",
-        "kind",
-        type=click.Choice(["text", "csv", "tsv", "jsonl"]),
-        default="text",
-        show_default=True,
-        help="One result a line, or a table that also has the input.",
-    ),
+    options.output_format("text", "One result a line, or a table that also has the input."),
 ]
 
 

@@ -198,3 +198,20 @@ def test_phrases_stay_whole_and_forms_are_listed_on_request():
     assert "뉴_욕" in HanjaFastText.load("m").wv.key_to_index
     assert "학교의\t" in run("similar ready 학교 --forms --topn 40").stdout
     assert "학교의\t" not in run("similar ready 학교 --topn 40").stdout
+
+
+def test_stop_words_are_left_out():
+    Path("stop.txt").write_text("학교\n", "utf-8")
+    run(TRAIN + " --stopwords stop.txt")
+    assert {"학교", "학생"} & HanjaFastText.load("m").wv.key_to_index.keys() == {"학생"}
+
+
+def test_exports_for_the_projector_and_of_keys_with_spaces():
+    run("export ready -o folder --format projector")
+    model = HanjaFastText.load("ready")
+    assert len(Path("folder/vectors.tsv").read_text("utf-8").splitlines()) == len(model.wv)
+    model.wv["뉴 욕"] = np.ones(20)
+    model.save("spaced")
+    assert "--replace-spaces" in run("export spaced -o out", 1).stderr
+    run("export spaced -o out --replace-spaces _")
+    assert "뉴_욕" in KeyedVectors.load_word2vec_format("out")
