@@ -56,16 +56,18 @@ def limits(model: HanjaFastText) -> list[list[float | str]]:
     """Raw words a second, if arithmetic or memory traffic on all cores were the only cost."""
     counts, size = model.wv.expandos["count"], model.vector_size
     uses = counts * (model.wv.expandos["sample_int"] / 2**32)
-    composed_rows = (uses / cache_periods(uses)) @ (np.diff(model.wv.store.terms.starts) + 1)
+    composed_rows = (uses / cache_periods(uses, model.sg)) @ (
+        np.diff(model.wv.store.terms.starts) + 1
+    )
     pairs = uses.sum() * (model.window + 1) * (model.negative + 1)
     operations = size * (6 * pairs + 4 * composed_rows)
-    output_rows = uses.sum() * (1 + model.negative / plan.NEGATIVE_REUSE)
-    traffic = 2 * 4 * size * (composed_rows + output_rows)  # Each row is read and written.
+    output_rows = uses.sum() * (1 + model.negative / plan.negative_reuse(model._settings))
+    traffic = 2 * 2 * size * (composed_rows + output_rows)  # Each float16 is read and written.
 
     square, block = np.ones((2048, 2048), np.float32), np.ones(1 << 27, np.float32)
     flops = 2 * len(square) ** 3 / seconds(lambda: square @ square)
     bandwidth = processors() * 2 * block.nbytes / seconds(lambda: np.negative(block, out=block))
-    scattered = scattered_rows_a_second(model.wv.vectors_ngrams)
+    scattered = scattered_rows_a_second(model.wv.store.ngrams)
     thousands = model.corpus_total_words / 1e3
     return [
         [f"arithmetic alone, at {flops / 1e9:.0f} GFLOPS", thousands * flops / operations],
@@ -80,7 +82,10 @@ def limits(model: HanjaFastText) -> list[list[float | str]]:
 def loop(space: Workspace) -> None:
     model = HanjaFastText(**COMMON | WIDE)
     model.build_vocab(corpus_file=space.corpus())
-    runs = map(WordIndexer(model.wv), Source(None, space.corpus(), "utf-8").batches())
+    runs = map(
+        WordIndexer(model.wv.store.vocabulary, None),
+        Source(None, space.corpus(), "utf-8").batches(),
+    )
     jobs = list(islice(cut_jobs(runs, JOB_WORDS), JOBS))
     cores, best = processors(), AVAILABLE_ISAS[0]
     cases = {

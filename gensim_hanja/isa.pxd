@@ -6,28 +6,44 @@ cdef extern from "simd.h" nogil:
         TILE_INPUTS
         TILE_OUTPUTS
         TILE_PITCH
+        BAG_OUTPUTS
         SCAN_WORDS
+        QUEUED_LINES
 
-    ctypedef struct Upcoming:
-        float** rows
-        Py_ssize_t count
+    ctypedef struct Context:
+        const char** lines
+        size_t added, taken
+        uint32_t dice
+
+    ctypedef struct Outputs:
+        float labels[16]
+        float rates[16]
+        void** rows
+        int count
 
     ctypedef struct Primitives:
-        const char* name
-        void (*copy_twice)(float*, float*, const float*, Py_ssize_t) noexcept nogil
+        void (*copy_twice)(float*, float*, const void*, Py_ssize_t) noexcept nogil
         void (*add_change)(
-            float*, const float*, const float*, const float*, Py_ssize_t
+            void*, const void*, const float*, const float*, Context*, Py_ssize_t
         ) noexcept nogil
-        void (*weigh)(float*, float**, float**, Py_ssize_t, float, Py_ssize_t) noexcept nogil
+        void (*weigh)(
+            float*, float**, float**, Py_ssize_t, float, Context*, Py_ssize_t
+        ) noexcept nogil
         void (*unweigh)(
-            const float*, float**, float**, Py_ssize_t, float, float, Py_ssize_t
+            const float*, float**, float**, Py_ssize_t, float, float, Context*, Py_ssize_t
         ) noexcept nogil
-        void (*gather)(float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
-        void (*scatter)(const float*, float**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
-        void (*exchange)(float*, float*, float*, Py_ssize_t) noexcept nogil
-        void (*predict)(float**, Py_ssize_t, float**, float*, Py_ssize_t) noexcept nogil
-        void (*update)(float**, Py_ssize_t, float**, float*, Upcoming, Py_ssize_t) noexcept nogil
+        void (*gather)(float*, void**, const float*, Py_ssize_t, Py_ssize_t) noexcept nogil
+        void (*scatter)(
+            const float*, void**, const float*, Py_ssize_t, Context*, Py_ssize_t
+        ) noexcept nogil
+        void (*exchange)(void*, void*, void*, Context*, Py_ssize_t) noexcept nogil
+        void (*train_tile)(
+            float**, Py_ssize_t, const Outputs*, float*, Context*, Py_ssize_t
+        ) noexcept nogil
+        void (*train_bag)(
+            const float*, float*, const Outputs*, float*, Context*, Py_ssize_t
+        ) noexcept nogil
         void (*scan)(const uint32_t*, Py_ssize_t, Py_ssize_t, const float*, float*) noexcept nogil
 
 
-cdef const Primitives* primitives(name) except NULL
+cdef const Primitives* primitives(name, dtype=*) except NULL

@@ -51,7 +51,7 @@ class _Output:
         self.name = name
 
     def __get__(self, model: "HanjaFastText | None", owner: type) -> Any:
-        rows = self if model is None else getattr(model.wv.store.outputs, self.name)
+        rows = self if model is None else model._store.lent(model._store.outputs, self.name)
         if rows is None and self.name != "position_weights":
             raise AttributeError(f"this model has no {self.name}")
         return rows
@@ -379,14 +379,16 @@ class HanjaFastText(persistence.Persistent, FastText):
         )
         notify = partial(self._notify, callbacks or ())
         notify("on_train_begin")
-        for epoch in range(epochs):
-            notify("on_epoch_begin")  # It may change the settings, or add words.
-            seed, on_progress = int(self.random.randint(2**31)), partial(notify, "on_progress")
-            done = session.train_epoch(self._store, self._settings, epoch, seed, on_progress)
-            self.running_training_loss += done.loss
-            self.min_alpha_yet_reached = done.alpha
-            notify("on_epoch_end")
-        self._clear_post_train()
+        corpus_words = self.corpus_total_words or 0
+        with postprocessing.head_start(self._store, self._settings, corpus_words) as split:
+            for epoch in range(epochs):
+                notify("on_epoch_begin")  # It may change the settings, or add words.
+                seed, on_progress = int(self.random.randint(2**31)), partial(notify, "on_progress")
+                done = session.train_epoch(self._store, self._settings, epoch, seed, on_progress)
+                self.running_training_loss += done.loss
+                self.min_alpha_yet_reached = done.alpha
+                notify("on_epoch_end")
+            postprocessing.finish(self._store, self._settings, corpus_words, split)
         self.train_count += 1
         self.total_train_time += session.seconds
         self.add_lifecycle_event("train", words=session.words, seconds=round(session.seconds, 1))
@@ -397,7 +399,7 @@ class HanjaFastText(persistence.Persistent, FastText):
         self, context_words_list: Iterable[str], topn: int = 10
     ) -> list[tuple[str, float]] | None:
         """The likeliest centre words of a context, whose unknown words count too."""
-        if not self.negative or not hasattr(self, "syn1neg"):
+        if not self.negative or self._store.outputs.syn1neg is None:
             raise RuntimeError("predict_output_word needs a model trained with negative > 0")
         context = [word for word in context_words_list if word in self.wv]
         return scoring.likeliest_words(self._store, self._settings, context, topn)
@@ -406,7 +408,7 @@ class HanjaFastText(persistence.Persistent, FastText):
         self, sentences: Sentences, total_sentences: int = 1_000_000, *_: object, **__: object
     ) -> Floats:
         """Each sentence's log probability, over its known words. The model needs `hs=1`."""
-        if not self.hs or not hasattr(self, "syn1"):
+        if not self.hs or self._store.outputs.syn1 is None:
             raise RuntimeError("score needs a model trained with hs=1")
         if self._store.outputs.tree is None:
             self.create_binary_tree()
@@ -498,15 +500,13 @@ class HanjaFastText(persistence.Persistent, FastText):
             if hook := getattr(callback, event, None):
                 hook(self, *details)
 
-    def _clear_post_train(self) -> None:
-        postprocessing.finish(self._store, self._settings, self.corpus_total_words or 0)
-
     def _as_stock(self) -> FastText:
         names = ("sg", "hs", "negative", "window", "epochs", "min_count", "sample")
         stock = conversion.as_stock_model(self._store, **{k: getattr(self, k) for k in names})
         stock.corpus_total_words = self.corpus_total_words or 0
         for name in self._settings.output_names:
-            getattr(stock, name)[: len(getattr(self, name))] = getattr(self, name)
+            rows = getattr(self._store.outputs, name)
+            getattr(stock, name)[: len(rows)] = rows
         return stock
 
     @classmethod

@@ -1,6 +1,7 @@
 """The training arithmetic in plain NumPy, with one row for every n-gram."""
 
 from collections import Counter
+from itertools import batched
 
 import numpy as np
 from scipy.special import expit
@@ -20,14 +21,14 @@ def random_numbers(state):
 
 
 class Reference:
-    def __init__(self, model, periods, late_shares, reuse):
+    def __init__(self, model, periods, limits, reuse):
         self.model, wv = model, model.wv
         self.own = wv.vectors_vocab.astype(float)
         self.outputs = {
             n: getattr(model, n).astype(float) for n in ("syn1", "syn1neg") if hasattr(model, n)
         }
         self.positions = np.ones((2 * model.window + 1, model.vector_size))
-        self.rows, self.locks, self.late_shares, self.ngrams = {}, {}, {}, []
+        self.rows, self.locks, self.limits, self.ngrams = {}, {}, {}, []
         for word, rows in zip(wv.index_to_key, wv.buckets_word, strict=True):
             named = [
                 (level, text) for level, texts in enumerate(wv.subwords(word)) for text in texts
@@ -35,10 +36,13 @@ class Reference:
             self.ngrams.append(Counter(named))
             for ngram, row in zip(named, rows, strict=True):
                 self.rows[ngram] = wv.vectors_ngrams[row].astype(float)
-                self.late_shares[ngram] = late_shares[row]
+                self.limits[ngram] = limits[0][row], limits[1][row]
                 self.locks[ngram] = wv.vectors_ngrams_lockf[row % len(wv.vectors_ngrams_lockf)]
         self.sharers = Counter(ngram for ngrams in self.ngrams for ngram in ngrams)
         self.periods, self.reuse, self.cache, self.loss = periods, reuse, {}, 0.0
+        self.uses = Counter()
+        for word in np.flatnonzero(periods > 1):
+            self.refresh(word)
 
     def weights(self, word):
         weights = {
@@ -51,53 +55,79 @@ class Reference:
         own, weights = self.weights(word)
         return own * self.own[word] + sum(weight * self.rows[g] for g, weight in weights.items())
 
-    def distribute(self, word, change):
+    def distribute(self, word, change, prompt=False):
         own, weights = self.weights(word)
         steps = {g: n * min(1, (20 / self.sharers[g]) ** 0.5) for g, n in self.ngrams[word].items()}
         change = change / max(1, own + sum(weights[g] * steps[g] for g in steps))
         locks = self.model.wv.vectors_vocab_lockf
-        self.own[word] += change * locks[word % len(locks)]
+        self.own[word] += change * locks[word % len(locks)] * (not prompt)
         for ngram, step in steps.items():
-            late = self.late_shares[ngram] if self.periods[word] > 1 else 1
-            self.rows[ngram] += change * step * self.locks[ngram] * late
+            share, most_uses = self.limits[ngram] if self.periods[word] > 1 else (1, 0)
+            times = min((1 - share) * self.periods[word], most_uses) if prompt else share
+            self.rows[ngram] += change * step * self.locks[ngram] * times
+
+    def refresh(self, word):
+        vector = self.compose(word)
+        self.cache[word] = {"vector": vector, "base": vector.copy()}
 
     def enter(self, word):
+        """The word's vector, and whether it was composed for this use."""
         if self.periods[word] == 1:
-            return self.compose(word)
-        if word not in self.cache or not self.cache[word]["left"]:
+            return self.compose(word), True
+        self.uses[word] += 1
+        if is_due := self.uses[word] % self.periods[word] == 0:
             self.settle(word)
-            vector = self.compose(word)
-            self.cache[word] = {"vector": vector, "base": vector.copy(), "left": self.periods[word]}
-        self.cache[word]["left"] -= 1
-        return self.cache[word]["vector"].copy()
+            self.refresh(word)
+        return self.cache[word]["vector"].copy(), is_due
 
-    def leave(self, word, change):
+    def leave(self, word, change, was_due):
         if self.periods[word] == 1:
             self.distribute(word, change)
         else:
             self.cache[word]["vector"] += change
+            if was_due:
+                self.distribute(word, change, prompt=True)
 
     def settle(self, word):
         if held := self.cache.pop(word, None):
             self.distribute(word, held["vector"] - held["base"])
 
-    def predict(self, inputs, word, negatives, alpha):
-        """Train `inputs` in place, against six outputs at a time."""
-        targets = {}
+    def targets(self, word, negatives):
+        """For each output matrix, the rows to score and their labels."""
         if self.model.hs:
             nodes, codes = (self.model.wv.get_vecattr(word, name) for name in ("point", "code"))
-            targets["syn1"] = list(zip(nodes.astype(int), 1 - codes, strict=True))
+            yield self.outputs["syn1"], list(zip(nodes.astype(int), 1 - codes, strict=True))
         if self.model.negative:
-            targets["syn1neg"] = [(word, 1)] + [(other, 0) for other in negatives if other != word]
-        for name, pairs in targets.items():
-            for start in range(0, len(pairs), 6):
-                rows, labels = np.array(pairs[start : start + 6]).T
-                outputs = self.outputs[name][rows]
-                chances = expit(inputs @ outputs.T)
-                self.loss -= np.log(np.where(labels, chances, 1 - chances)).sum()
-                steps = (labels - chances) * alpha
-                np.add.at(self.outputs[name], rows, steps.T @ inputs)
+            others = [(other, 0) for other in negatives if other != word]
+            yield self.outputs["syn1neg"], [(word, 1), *others]
+
+    def steps(self, scores, labels, alpha):
+        chances = expit(scores)
+        self.loss -= np.log(np.where(labels, chances, 1 - chances)).sum()
+        return (labels - chances) * alpha
+
+    def predict(self, inputs, word, negatives, alpha):
+        """Train `inputs` in place, against six outputs at a time."""
+        for matrix, pairs in self.targets(word, negatives):
+            for tile in batched(pairs, 6, strict=False):
+                rows, labels = np.array(tile).T
+                outputs = matrix[rows]
+                steps = self.steps(inputs @ outputs.T, labels, alpha)
+                np.add.at(matrix, rows, steps.T @ inputs)
                 inputs += steps @ outputs
+
+    def change_of(self, bag, word, negatives, alpha):
+        """Twelve outputs are scored at a time, and then trained in turn."""
+        change = np.zeros_like(bag)
+        for matrix, pairs in self.targets(word, negatives):
+            for tile in batched(pairs, 12, strict=False):
+                rows, labels = np.array(tile).T
+                for row, step in zip(
+                    rows, self.steps(matrix[rows] @ bag, labels, alpha), strict=True
+                ):
+                    change += step * matrix[row]
+                    matrix[row] += step * bag
+        return change
 
     def train(self, sentences, first_alpha, last_alpha, seed):
         model, random = self.model, random_numbers(seed)
@@ -120,11 +150,12 @@ class Reference:
         draw()
         for words in sentences:
             ring, entered = np.zeros((2, len(words), model.vector_size))
-            waiting = list(range(len(words)))
+            waiting, due = list(range(len(words))), {}
             for centre, word in enumerate(words):
                 while waiting and waiting[0] <= centre + model.window:
                     at = waiting.pop(0)
-                    ring[at] = entered[at] = self.enter(words[at])
+                    entered[at], due[at] = self.enter(words[at])
+                    ring[at] = entered[at]
                 draw()
                 alpha = first_alpha + (last_alpha - first_alpha) * done / total
                 reach = (
@@ -140,17 +171,16 @@ class Reference:
                 if window and not model.sg:
                     offsets = np.array(window) - centre + model.window
                     into_bag = 1 / len(window) if model.cbow_mean else 1
-                    bag = into_bag * (ring[window] * self.positions[offsets]).sum(axis=0)[None]
-                    before = bag.copy()
-                    self.predict(bag, word, negatives[done], alpha)
+                    bag = into_bag * (ring[window] * self.positions[offsets]).sum(axis=0)
+                    change = self.change_of(bag, word, negatives[done], alpha)
                     if model.positional:
-                        self.positions[offsets] += 0.001 * (bag - before) * ring[window]
+                        self.positions[offsets] += 0.001 * change * ring[window]
                     out_of_bag = 1 if model.cbow_mean else 1 / len(window)
-                    ring[window] += out_of_bag * (bag - before) * self.positions[offsets]
+                    ring[window] += out_of_bag * change * self.positions[offsets]
                 done += 1
                 last = len(words) if centre + 1 == len(words) else centre + 1 - model.window
                 for at in range(max(centre - model.window, 0), last):
-                    self.leave(words[at], ring[at] - entered[at])
+                    self.leave(words[at], ring[at] - entered[at], due[at])
         for word in sorted(self.cache):
             self.settle(word)
         return total

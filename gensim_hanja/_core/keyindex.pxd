@@ -15,14 +15,7 @@ cdef inline uint64_t extend_hash(uint64_t state, uint64_t character) noexcept no
     return state ^ (state >> 32)
 
 
-cdef extern from *:
-    """
-    #if defined(__GNUC__)
-    #define prefetch(address) __builtin_prefetch(address)
-    #else
-    #define prefetch(address) ((void)0)
-    #endif
-    """
+cdef extern from "compilers.h":
     void prefetch(const void* address) noexcept nogil
 
 

@@ -1,15 +1,19 @@
-"""Weight matrices laid out for the training loop: each row starts a 64-byte cache line."""
+"""Weight matrices laid out for the training loop: each row is padded to whole vectors."""
 
 import ctypes
 import sys
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
+
+from gensim_hanja._core.stored import as_floats
+from gensim_hanja._core.threads import in_parts
 
 Floats = NDArray[np.float32]
 
 TINY = np.finfo(np.float32).tiny
-_LINE = 16  # Floats in a cache line.
+_LANES, _LINE = 16, 64  # Numbers in the widest vector; bytes in a cache line.
 
 
 class _Block(np.ndarray):
@@ -17,16 +21,16 @@ class _Block(np.ndarray):
 
 
 def padded_size(size: int) -> int:
-    return -(-size // _LINE) * _LINE
+    return -(-size // _LANES) * _LANES
 
 
-def new_rows(count: int, size: int) -> Floats:
+def new_rows(count: int, size: int, dtype: DTypeLike = np.float32) -> NDArray:
     """A (count, size) matrix of zeros: a view of aligned rows that are padded with zeros."""
-    width = padded_size(size)
-    block = _Block(count * width + _LINE, np.float32)  # NumPy asks for huge pages itself.
-    block.fill(0)
-    offset = -block.ctypes.data % (4 * _LINE)
-    return np.ndarray((count, size), np.float32, block, offset, (4 * width, 4))
+    entry = np.dtype(dtype).itemsize
+    block = _Block(count * padded_size(size) * entry + _LINE, np.uint8)
+    block.fill(0)  # NumPy asks for huge pages itself, but not in `zeros`.
+    offset = -block.ctypes.data % _LINE
+    return np.ndarray((count, size), dtype, block, offset, (entry * padded_size(size), entry))
 
 
 def return_freed_memory() -> None:
@@ -38,17 +42,32 @@ def return_freed_memory() -> None:
 def is_padded(matrix: Floats) -> bool:
     return (
         isinstance(matrix.base, _Block)
-        and matrix.strides == (4 * padded_size(matrix.shape[1]), 4)
-        and matrix.ctypes.data % (4 * _LINE) == 0
+        and matrix.strides == (matrix.itemsize * padded_size(matrix.shape[1]), matrix.itemsize)
+        and matrix.ctypes.data % _LINE == 0
     )
 
 
-def resized(matrix: Floats, count: int) -> Floats:
+def resized(matrix: NDArray, count: int) -> NDArray:
     """`matrix` in the padded layout with zero rows added up to `count`; itself if it is so."""
     if len(matrix) == count and is_padded(matrix) and matrix.flags.writeable:
         return matrix
-    result = new_rows(count, matrix.shape[1])
+    result = new_rows(count, matrix.shape[1], np.float16 if is_narrow(matrix) else np.float32)
     result[: len(matrix)] = matrix
+    return result
+
+
+def is_narrow(matrix: object) -> bool:
+    return getattr(matrix, "dtype", None) == np.float16
+
+
+def widened(matrix: NDArray) -> Floats:
+    """A float16 matrix as padded float32, and as writable as it was; any other is returned."""
+    if not is_narrow(matrix):
+        return matrix
+    result = new_rows(*matrix.shape)
+    for part in row_ranges(matrix):
+        result[part] = as_floats(matrix[part])
+    result.flags.writeable = matrix.flags.writeable
     return result
 
 
@@ -60,19 +79,19 @@ def with_padding(matrix: Floats) -> Floats:
     return np.lib.stride_tricks.as_strided(matrix, shape, matrix.strides)
 
 
-def randomise(matrix: Floats, seed: int) -> None:
-    """Fill with gensim's starting distribution, uniform within ±1/size."""
-    generator = np.random.default_rng(seed)
-    for part in row_ranges(matrix):
-        noise = generator.random(matrix[part].shape, np.float32)
-        noise -= 0.5
-        np.multiply(noise, 2 / matrix.shape[1], out=matrix[part])
-
-
 def row_ranges(matrix: NDArray) -> list[slice]:
     """Runs of rows that are short enough for their temporaries to stay in the cache."""
-    step = max(1, (1 << 18) // max(1, matrix.shape[1]))
+    step = _run_length(matrix)
     return [slice(start, min(start + step, len(matrix))) for start in range(0, len(matrix), step)]
+
+
+def by_rows[Result](work: Callable[[slice], Result], matrix: NDArray) -> list[Result]:
+    """Call `work` on each of `row_ranges`, in a few threads."""
+    return in_parts(work, len(matrix), _run_length(matrix), threads=4)
+
+
+def _run_length(matrix: NDArray) -> int:
+    return max(1, (1 << 18) // max(1, matrix.shape[1]))
 
 
 def unit_rows(matrix: Floats) -> Floats:

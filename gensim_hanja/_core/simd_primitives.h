@@ -1,253 +1,321 @@
-/* One build of the primitives: simd_builds.h sets ISA, LANES and TARGET, and includes this file. */
+/* One build of the primitives: simd_builds.h sets ISA and STORED_BITS, and includes this file. */
 
-#define NAME(name) JOIN(name, ISA)
-#define vec NAME(vector)
-#define ivec NAME(integers)
-#define loose NAME(unaligned)
-#define AT(row, offset) (*(vec *)((row) + (offset)))
-#define LOOSE(row, offset) (*(loose *)((row) + (offset)))
+#if STORED_BITS == 32
+#define GET(row, at) LOAD((const float *)(row) + (at))
+#define PUT(row, at, x, noise) ((void)(noise), STORE((float *)(row) + (at), x))
+#define GET_ONE(row, at) ((const float *)(row))[at]
+#else
+/* A step is often less than the gap between two float16s. Noise in the bits that are cut off
+ * rounds it up or down at random, so that it is right on average. */
+#define GET(row, at) LOAD_HALVES((const uint16_t *)(row) + (at))
+#define PUT(row, at, x, noise) \
+    STORE_HALVES((uint16_t *)(row) + (at), OF_BITS(ADD_INTS(BITS(x), noise)))
+#define GET_ONE(row, at) plain_load_halves((const uint16_t *)(row) + (at))
+#endif
 
 #if LANES >= 8 /* GCC would load the value again for each use. */
-#define IN_REGISTER(value) __asm__("" : "+v"(value))
+#define IN_REGISTER KEEP_IN_REGISTER
 #else
 #define IN_REGISTER(value)
 #endif
 
-#define SPAN (LANES == 16 ? 2 : 1) /* AVX-512 has twice the registers. */
+/* Memory delivers a line in about a dozen cycles, so each loop asks for them at that pace. */
+#define START_FETCHING size_t taken = context->taken, added = context->added
+#define FETCH_LINES(count)                                       \
+    UNROLL for (int line = 0; line < (count); line++) {          \
+        prefetch_to_write(context->lines[taken % QUEUED_LINES]); \
+        taken += taken < added;                                  \
+    }
+#define STOP_FETCHING context->taken = taken
 
-#if LANES == 1
-typedef float vec, loose;
-typedef int32_t ivec;
-#define AS_FLOATS(integers) ((float)(integers))
-#define UNROLL
-#define INLINE static inline
-#define FETCH(address, nearness) ((void)(address))
-
-static vec NAME(sigmoid)(vec x) { return 1.0f / (1.0f + expf(-x)); }
-static void NAME(reduce)(vec *sums) { (void)sums; }
-#else
-typedef float vec __attribute__((vector_size(4 * LANES), may_alias));
-typedef float loose __attribute__((vector_size(4 * LANES), may_alias, aligned(4)));
-typedef int32_t ivec __attribute__((vector_size(4 * LANES), may_alias));
-#define AS_FLOATS(integers) __builtin_convertvector(integers, vec)
-#define UNROLL _Pragma("GCC unroll 16")
-#define INLINE static inline TARGET __attribute__((always_inline))
-#define FETCH(address, nearness) __builtin_prefetch(address, 0, nearness) /* 3 is L1, 2 is L2. */
-
-#if LANES == 4
-#define EVERY_OTHER(n) n, n + 2, n + 4, n + 6
-#elif LANES == 8
-#define EVERY_OTHER(n) n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14
-#else
-#define EVERY_OTHER(n) n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14, \
-    n + 16, n + 18, n + 20, n + 22, n + 24, n + 26, n + 28, n + 30
-#endif
-#if defined(__clang__)
-#define PICK(a, b, n) __builtin_shufflevector(a, b, EVERY_OTHER(n))
-#else
-#define PICK(a, b, n) __builtin_shuffle(a, b, (ivec){EVERY_OTHER(n)})
-#endif
-
-/* Add up each of 16 vectors, leaving the 16 totals in order at the front. */
-INLINE void NAME(reduce)(vec *sums)
+INLINE Ints NAME(noise)(Context *context)
 {
-#define HALVE(count)                                 \
-    UNROLL for (int i = 0; i < (count); i++)         \
-        sums[i] = PICK(sums[2 * i], sums[2 * i + 1], 0) + PICK(sums[2 * i], sums[2 * i + 1], 1)
-    HALVE(8);
-    HALVE(4);
-    if (LANES >= 8) { HALVE(2); }
-    if (LANES >= 16) { HALVE(1); }
-#undef HALVE
+    context->dice += 0x9e3779b9;
+    Ints noise = ADD_INTS(SPLAT_INT((int32_t)(context->dice >> 19)), LOAD_INTS(LANE_NOISE));
+    return AND_INTS(noise, SPLAT_INT(BEYOND_HALF));
 }
 
 /* 1 / (1 + 2^t), with 2^t split into a whole power and a series. NaN stays NaN. */
-INLINE vec NAME(sigmoid)(vec x)
+INLINE Floats NAME(sigmoid)(Floats x)
 {
-    const vec zero = {0}, limit = zero + 40.0f;
-    vec t = x * -1.44269504f;
-    ivec high = t > limit, low = t < -limit;
-    t = (vec)(((ivec)t & ~(high | low)) | ((ivec)limit & high) | ((ivec)-limit & low));
-    vec shifted = t + 12583039.0f; /* 1.5 * 2^23 + 127: rounds t into an exponent field. */
-    vec f = (t - (shifted - 12583039.0f)) * 0.69314718f;
-    vec series =
-        1.0f + f * (1.0f + f * (0.5f + f * (0.16666667f + f * (0.04166667f + f * 0.00833333f))));
-    return 1.0f / (1.0f + series * (vec)(((ivec)shifted & 255) << 23));
+    static const float terms[] = {0.04166667f, 0.16666667f, 0.5f, 1.0f, 1.0f};
+    const Floats rounder = SPLAT(12583039.0f); /* 1.5 * 2^23 + 127: gives an exponent field. */
+    Floats t = MUL(x, SPLAT(-1.44269504f));
+    t = LESSER(SPLAT(40.0f), t);
+    t = GREATER(SPLAT(-40.0f), t);
+    Floats shifted = ADD(t, rounder), series = SPLAT(0.00833333f);
+    Floats fraction = MUL(SUB(t, SUB(shifted, rounder)), SPLAT(0.69314718f));
+    UNROLL for (int k = 0; k < 5; k++) series = FMA(series, fraction, SPLAT(terms[k]));
+    Floats power = OF_BITS(SHIFT_LEFT(AND_INTS(BITS(shifted), SPLAT_INT(255)), 23));
+    return DIV(SPLAT(1.0f), FMA(series, power, SPLAT(1.0f)));
 }
-#endif
 
-static TARGET void NAME(copy_twice)(float *first, float *second, const float *row, ptrdiff_t width)
+/* From 16 products, each still spread over the lanes of a vector, to probabilities and steps. */
+INLINE void NAME(score)(Floats *sums, const Outputs *outputs, float *probabilities, float *steps)
 {
-    for (ptrdiff_t d = 0; d < width; d += LANES) AT(first, d) = AT(second, d) = AT(row, d);
+#define HALVE(count) \
+    UNROLL for (int i = 0; i < (count); i++) sums[i] = PAIR_SUMS(sums[2 * i], sums[2 * i + 1])
+    if (LANES >= 4) { HALVE(8); HALVE(4); }
+    if (LANES >= 8) { HALVE(2); }
+    if (LANES >= 16) { HALVE(1); }
+#undef HALVE
+    UNROLL for (int j = 0; j < 16; j += LANES) {
+        const Floats chances = NAME(sigmoid)(sums[j / LANES]);
+        STORE(probabilities + j, chances);
+        STORE(steps + j, MUL(SUB(LOAD(outputs->labels + j), chances), LOAD(outputs->rates + j)));
+    }
+}
+
+static TARGET void NAME(copy_twice)(float *first, float *second, const void *row, ptrdiff_t width)
+{
+    for (ptrdiff_t d = 0; d < width; d += LANES) {
+        const Floats part = GET(row, d);
+        STORE(first + d, part);
+        STORE(second + d, part);
+    }
 }
 
 /* result = start + (now - before). */
-static TARGET void NAME(add_change)(float *result, const float *start, const float *now,
-                                    const float *before, ptrdiff_t width)
+static TARGET void NAME(add_change)(void *result, const void *start, const float *now,
+                                    const float *before, Context *context, ptrdiff_t width)
 {
+    const Ints noise = NAME(noise)(context);
     for (ptrdiff_t d = 0; d < width; d += LANES)
-        AT(result, d) = AT(start, d) + (AT(now, d) - AT(before, d));
+        PUT(result, d, ADD(GET(start, d), SUB(LOAD(now + d), LOAD(before + d))), noise);
 }
 
 /* bag = factor * the sum of each row times its weights, entry by entry. */
 static TARGET void NAME(weigh)(float *bag, float *const *rows, float *const *weights,
-                               ptrdiff_t count, float factor, ptrdiff_t width)
+                               ptrdiff_t count, float factor, Context *context, ptrdiff_t width)
 {
-    for (ptrdiff_t d = 0; d < width; d += LANES) {
-        vec total = {0};
-        for (ptrdiff_t k = 0; k < count; k++) total += AT(rows[k], d) * AT(weights[k], d);
-        AT(bag, d) = factor * total;
+    START_FETCHING;
+    for (ptrdiff_t d = 0; d < width; d += GATHERED * LANES) {
+        const ptrdiff_t left = (width - d) / LANES;
+        Floats totals[GATHERED];
+        UNROLL for (int j = 0; j < GATHERED; j++) totals[j] = SPLAT(0.0f);
+        for (ptrdiff_t k = 0; k < count; k++) {
+            const float *row = rows[k] + d, *weight = weights[k] + d;
+            FETCH_LINES(1);
+            UNROLL for (int j = 0; j < GATHERED; j++)
+                if (j < left)
+                    totals[j] = FMA(LOAD(row + j * LANES), LOAD(weight + j * LANES), totals[j]);
+        }
+        UNROLL for (int j = 0; j < GATHERED; j++)
+            if (j < left) STORE(bag + d + j * LANES, MUL(SPLAT(factor), totals[j]));
     }
+    STOP_FETCHING;
 }
 
 /* Hand the bag's change back: first to the weights, at `rate`, then through them to the rows. */
 static TARGET void NAME(unweigh)(const float *change, float *const *rows, float *const *weights,
-                                 ptrdiff_t count, float rate, float factor, ptrdiff_t width)
+                                 ptrdiff_t count, float rate, float factor, Context *context,
+                                 ptrdiff_t width)
 {
-    for (ptrdiff_t d = 0; d < width; d += LANES) {
-        const vec to_weights = rate * AT(change, d), to_rows = factor * AT(change, d);
+    START_FETCHING;
+    for (ptrdiff_t d = 0; d < width; d += GATHERED * LANES) {
+        const ptrdiff_t left = (width - d) / LANES;
+        Floats to_weights[GATHERED], to_rows[GATHERED];
+        UNROLL for (int j = 0; j < GATHERED; j++) {
+            const Floats part = LOAD(change + d + (j < left ? j * LANES : 0));
+            to_weights[j] = MUL(SPLAT(rate), part);
+            to_rows[j] = MUL(SPLAT(factor), part);
+        }
         for (ptrdiff_t k = 0; k < count; k++) {
-            const vec row = AT(rows[k], d), weight = AT(weights[k], d) + to_weights * row;
-            AT(weights[k], d) = weight;
-            AT(rows[k], d) = row + to_rows * weight;
+            float *row = rows[k] + d, *weight = weights[k] + d;
+            FETCH_LINES(SPAN);
+            UNROLL for (int j = 0; j < GATHERED; j++)
+                if (j < left) {
+                    const Floats old = LOAD(row + j * LANES);
+                    const Floats learnt = FMA(to_weights[j], old, LOAD(weight + j * LANES));
+                    STORE(weight + j * LANES, learnt);
+                    STORE(row + j * LANES, FMA(to_rows[j], learnt, old));
+                }
         }
     }
+    STOP_FETCHING;
 }
 
 /* sum = each row times its factor, added up. */
-static TARGET void NAME(gather)(float *sum, float *const *rows, const float *factors,
+static TARGET void NAME(gather)(float *sum, void *const *rows, const float *factors,
                                 ptrdiff_t count, ptrdiff_t size)
 {
     if (size < LANES) {
         for (ptrdiff_t d = 0; d < size; d++) {
             sum[d] = 0;
-            for (ptrdiff_t k = 0; k < count; k++) sum[d] += factors[k] * rows[k][d];
+            for (ptrdiff_t k = 0; k < count; k++) sum[d] += factors[k] * GET_ONE(rows[k], d);
         }
         return;
     }
     for (ptrdiff_t d = 0; d < size; d += GATHERED * LANES) {
         ptrdiff_t at[GATHERED]; /* Vectors that would pass the end overlap the last whole one. */
-        vec totals[GATHERED];
+        Floats totals[GATHERED];
         UNROLL for (int j = 0; j < GATHERED; j++) {
             at[j] = d + (j + 1) * LANES < size ? d + j * LANES : size - LANES;
-            totals[j] = (vec){0};
+            totals[j] = SPLAT(0.0f);
         }
         for (ptrdiff_t k = 0; k < count; k++)
             UNROLL for (int j = 0; j < GATHERED; j++)
-                totals[j] += factors[k] * LOOSE(rows[k], at[j]);
-        UNROLL for (int j = 0; j < GATHERED; j++) LOOSE(sum, at[j]) = totals[j];
+                totals[j] = FMA(SPLAT(factors[k]), GET(rows[k], at[j]), totals[j]);
+        UNROLL for (int j = 0; j < GATHERED; j++) STORE(sum + at[j], totals[j]);
     }
 }
 
 /* Each row += change times its factor. */
-static TARGET void NAME(scatter)(const float *change, float *const *rows, const float *factors,
-                                 ptrdiff_t count, ptrdiff_t width)
+static TARGET void NAME(scatter)(const float *change, void *const *rows, const float *factors,
+                                 ptrdiff_t count, Context *context, ptrdiff_t width)
 {
-    for (; count >= 4; count -= 4, rows += 4, factors += 4) {
-        float *const row[4] = {rows[0], rows[1], rows[2], rows[3]};
-        const float factor[4] = {factors[0], factors[1], factors[2], factors[3]};
-        for (ptrdiff_t d = 0; d < width; d += LANES) {
-            const vec part = AT(change, d);
-            UNROLL for (int j = 0; j < 4; j++) AT(row[j], d) += factor[j] * part;
+    const Ints noise = NAME(noise)(context);
+    START_FETCHING;
+    for (ptrdiff_t d = 0; d < width; d += GATHERED * LANES) {
+        const ptrdiff_t left = (width - d) / LANES;
+        Floats parts[GATHERED];
+        UNROLL for (int j = 0; j < GATHERED; j++)
+            parts[j] = LOAD(change + d + (j < left ? j * LANES : 0));
+        for (ptrdiff_t k = 0; k < count; k++) {
+            void *const row = rows[k];
+            const Floats factor = SPLAT(factors[k]);
+            FETCH_LINES(1);
+            UNROLL for (int j = 0; j < GATHERED; j++)
+                if (j < left)
+                    PUT(row, d + j * LANES, FMA(factor, parts[j], GET(row, d + j * LANES)), noise);
         }
     }
-    for (ptrdiff_t k = 0; k < count; k++) {
-        float *const row = rows[k];
-        const float factor = factors[k];
-        for (ptrdiff_t d = 0; d < width; d += LANES) AT(row, d) += factor * AT(change, d);
-    }
+    STOP_FETCHING;
 }
 
 /* Add what a thread's copy has learnt since `base` to the shared row, and refresh both. */
-static TARGET void NAME(exchange)(float *shared, float *copy, float *base, ptrdiff_t width)
+static TARGET void NAME(exchange)(void *shared, void *copy, void *base, Context *context,
+                                  ptrdiff_t width)
 {
+    const Ints noise = NAME(noise)(context);
     for (ptrdiff_t d = 0; d < width; d += LANES) {
-        const vec merged = AT(shared, d) + (AT(copy, d) - AT(base, d));
-        AT(shared, d) = merged;
-        AT(copy, d) = merged;
-        AT(base, d) = merged;
+        const Floats merged = ADD(GET(shared, d), SUB(GET(copy, d), GET(base, d)));
+        PUT(shared, d, merged, noise);
+        PUT(copy, d, merged, noise);
+        PUT(base, d, merged, noise);
     }
 }
 
-INLINE void NAME(predict_pairs)(int pairs, float *const *inputs, ptrdiff_t input_count,
-                                float *const *outputs, float *probabilities, ptrdiff_t width)
+INLINE void NAME(predict)(int pairs, float *const *inputs, ptrdiff_t input_count,
+                          const Outputs *outputs, float *probabilities, float *steps,
+                          Context *context, ptrdiff_t width)
 {
     const float *rows[2 * SPAN];
-    vec sums[2 * SPAN * TILE_PITCH];
+    Floats sums[2 * SPAN * TILE_PITCH];
+    START_FETCHING;
     UNROLL for (int i = 0; i < 2 * pairs; i++) {
         rows[i] = inputs[i < input_count ? i : 0];
-        UNROLL for (int j = 0; j < TILE_PITCH; j++) sums[i * TILE_PITCH + j] = (vec){0};
+        UNROLL for (int j = 0; j < TILE_PITCH; j++) sums[i * TILE_PITCH + j] = SPLAT(0.0f);
     }
     for (ptrdiff_t d = 0; d < width; d += LANES) {
-        vec parts[2 * SPAN];
-        UNROLL for (int i = 0; i < 2 * pairs; i++) parts[i] = AT(rows[i], d);
+        Floats parts[2 * SPAN];
+        FETCH_LINES(1);
+        UNROLL for (int i = 0; i < 2 * pairs; i++) parts[i] = LOAD(rows[i] + d);
         UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) {
-            vec output = AT(outputs[j], d);
+            Floats output = GET(outputs->rows[j], d);
             IN_REGISTER(output);
             UNROLL for (int i = 0; i < 2 * pairs; i++)
-                sums[i * TILE_PITCH + j] += parts[i] * output;
+                sums[i * TILE_PITCH + j] = FMA(parts[i], output, sums[i * TILE_PITCH + j]);
         }
     }
-    UNROLL for (int at = 0; at < 2 * pairs * TILE_PITCH; at += 2 * TILE_PITCH) {
-        NAME(reduce)(sums + at);
-        UNROLL for (int j = 0; j < 2 * TILE_PITCH / LANES; j++)
-            AT(probabilities, at + j * LANES) = NAME(sigmoid)(sums[at + j]);
-    }
+    STOP_FETCHING;
+    UNROLL for (int at = 0; at < 2 * pairs * TILE_PITCH; at += 2 * TILE_PITCH)
+        NAME(score)(sums + at, outputs, probabilities + at, steps + at);
 }
 
-/* probabilities[i * TILE_PITCH + j] = sigmoid(inputs[i] . outputs[j]). */
-static TARGET void NAME(predict)(float *const *inputs, ptrdiff_t input_count, float *const *outputs,
-                                 float *probabilities, ptrdiff_t width)
+/* On `span` vectors of each row, from `d` on: inputs += steps . outputs, and
+ * outputs += steps' . inputs, both from the old values. */
+INLINE void NAME(update)(int span, ptrdiff_t d, float *const *inputs, ptrdiff_t input_count,
+                         void *const *outputs, const float *steps, Ints noise, Context *context)
 {
-    for (ptrdiff_t left = input_count; left > 0; left -= 2 * SPAN) {
-        if (SPAN > 1 && left > 2)
-            NAME(predict_pairs)(SPAN, inputs, left, outputs, probabilities, width);
-        else
-            NAME(predict_pairs)(1, inputs, left, outputs, probabilities, width);
-        inputs += 2 * SPAN, probabilities += 2 * SPAN * TILE_PITCH;
-    }
-}
-
-/* `update` on `span` vectors of each row, from `d` on. */
-INLINE void NAME(update_span)(int span, ptrdiff_t d, float *const *inputs, ptrdiff_t input_count,
-                              float *const *outputs, const float *steps, Upcoming upcoming)
-{
-    vec before[TILE_OUTPUTS][SPAN], change[TILE_OUTPUTS][SPAN];
-    if (d % 16 == 0)
-        for (ptrdiff_t k = 0; k < upcoming.count; k++)
-            UNROLL for (int s = 0; s < span; s++) FETCH(upcoming.rows[k] + d + s * LANES, 2);
+    Floats before[TILE_OUTPUTS][SPAN], change[TILE_OUTPUTS][SPAN];
+    START_FETCHING;
     UNROLL for (int j = 0; j < TILE_OUTPUTS; j++)
         UNROLL for (int s = 0; s < span; s++) {
-            before[j][s] = AT(outputs[j], d + s * LANES);
-            change[j][s] = (vec){0};
+            before[j][s] = GET(outputs[j], d + s * LANES);
+            change[j][s] = SPLAT(0.0f);
         }
     for (ptrdiff_t i = 0; i < input_count; i++, steps += TILE_PITCH) {
         float *const row = inputs[i] + d;
-        vec input[SPAN], moved[SPAN];
-        UNROLL for (int s = 0; s < span; s++) moved[s] = input[s] = AT(row, s * LANES);
+        Floats input[SPAN], moved[SPAN];
+        FETCH_LINES(span);
+        UNROLL for (int s = 0; s < span; s++) moved[s] = input[s] = LOAD(row + s * LANES);
         UNROLL for (int j = 0; j < TILE_OUTPUTS; j++)
             UNROLL for (int s = 0; s < span; s++) {
-                moved[s] += steps[j] * before[j][s];
-                change[j][s] += steps[j] * input[s];
+                moved[s] = FMA(SPLAT(steps[j]), before[j][s], moved[s]);
+                change[j][s] = FMA(SPLAT(steps[j]), input[s], change[j][s]);
             }
-        UNROLL for (int s = 0; s < span; s++) AT(row, s * LANES) = moved[s];
+        UNROLL for (int s = 0; s < span; s++) STORE(row + s * LANES, moved[s]);
     }
+    STOP_FETCHING;
     /* Read again: a row may be drawn twice in one tile. */
     UNROLL for (int j = 0; j < TILE_OUTPUTS; j++)
-        UNROLL for (int s = 0; s < span; s++) AT(outputs[j], d + s * LANES) += change[j][s];
+        UNROLL for (int s = 0; s < span; s++)
+            PUT(outputs[j], d + s * LANES, ADD(GET(outputs[j], d + s * LANES), change[j][s]), noise);
 }
 
-/* inputs += steps . outputs, and outputs += steps' . inputs, both from the old values. */
-static TARGET void NAME(update)(float *const *inputs, ptrdiff_t input_count, float *const *outputs,
-                                const float *steps, Upcoming upcoming, ptrdiff_t width)
+/* Train inputs and TILE_OUTPUTS outputs against each other. The outputs' labels and rates repeat
+ * at TILE_PITCH. probabilities[i * TILE_PITCH + j] = sigmoid(input i . output j), before it. */
+static TARGET void NAME(train_tile)(float *const *inputs, ptrdiff_t input_count,
+                                    const Outputs *outputs, float *probabilities, Context *context,
+                                    ptrdiff_t width)
 {
-    float *targets[TILE_OUTPUTS];
+    const Ints noise = NAME(noise)(context);
+    float steps[TILE_INPUTS * TILE_PITCH];
+    void *rows[TILE_OUTPUTS];
     ptrdiff_t d = 0;
-    UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) targets[j] = outputs[j];
+    for (ptrdiff_t i = 0; i < input_count; i += 2 * SPAN) {
+        const ptrdiff_t left = input_count - i, at = i * TILE_PITCH;
+        if (SPAN > 1 && left > 2)
+            NAME(predict)(SPAN, inputs + i, left, outputs, probabilities + at, steps + at, context,
+                          width);
+        else
+            NAME(predict)(1, inputs + i, left, outputs, probabilities + at, steps + at, context,
+                          width);
+    }
+    UNROLL for (int j = 0; j < TILE_OUTPUTS; j++) rows[j] = outputs->rows[j];
     for (; d + SPAN * LANES <= width; d += SPAN * LANES)
-        NAME(update_span)(SPAN, d, inputs, input_count, targets, steps, upcoming);
-    if (SPAN > 1 && d < width)
-        NAME(update_span)(1, d, inputs, input_count, targets, steps, upcoming);
+        NAME(update)(SPAN, d, inputs, input_count, rows, steps, noise, context);
+    if (SPAN > 1 && d < width) NAME(update)(1, d, inputs, input_count, rows, steps, noise, context);
+}
+
+INLINE void NAME(train_bag_on)(int count, const float *bag, float *change, const Outputs *outputs,
+                               float *probabilities, Context *context, ptrdiff_t width)
+{
+    const Ints noise = NAME(noise)(context);
+    Floats sums[16];
+    float steps[16];
+    START_FETCHING;
+    UNROLL for (int j = 0; j < 16; j++) sums[j] = SPLAT(0.0f);
+    for (ptrdiff_t d = 0; d < width; d += LANES) {
+        const Floats part = LOAD(bag + d);
+        FETCH_LINES(count / 6);
+        UNROLL for (int j = 0; j < count; j++) sums[j] = FMA(part, GET(outputs->rows[j], d), sums[j]);
+    }
+    NAME(score)(sums, outputs, probabilities, steps);
+    for (ptrdiff_t d = 0; d < width; d += LANES) {
+        const Floats part = LOAD(bag + d);
+        Floats moved[2] = {LOAD(change + d), SPLAT(0.0f)}; /* Two chains halve the wait. */
+        FETCH_LINES(count / 3);
+        UNROLL for (int j = 0; j < count; j++) {
+            void *const row = outputs->rows[j];
+            const Floats output = GET(row, d);
+            moved[j % 2] = FMA(SPLAT(steps[j]), output, moved[j % 2]);
+            PUT(row, d, FMA(SPLAT(steps[j]), part, output), noise);
+        }
+        STORE(change + d, ADD(moved[0], moved[1]));
+    }
+    STOP_FETCHING;
+}
+
+/* Train BAG_OUTPUTS outputs on one input, whose own step is added to `change`. */
+static TARGET void NAME(train_bag)(const float *bag, float *change, const Outputs *outputs,
+                                   float *probabilities, Context *context, ptrdiff_t width)
+{
+    if (outputs->count > BAG_OUTPUTS / 2)
+        NAME(train_bag_on)(BAG_OUTPUTS, bag, change, outputs, probabilities, context, width);
+    else
+        NAME(train_bag_on)(BAG_OUTPUTS / 2, bag, change, outputs, probabilities, context, width);
 }
 
 /* The product of `query` with each word's bytes. A block holds `quads` lines, and a line four
@@ -258,37 +326,27 @@ static TARGET void NAME(scan)(const uint32_t *codes, ptrdiff_t blocks, ptrdiff_t
 {
     for (; blocks; blocks--, codes += quads * SCAN_WORDS, products += SCAN_WORDS)
         for (int lane = 0; lane < SCAN_WORDS; lane += LANES) {
-            vec sums[4];
-            UNROLL for (int j = 0; j < 4; j++) sums[j] = (vec){0};
+            Floats sums[4];
+            UNROLL for (int j = 0; j < 4; j++) sums[j] = SPLAT(0.0f);
             for (ptrdiff_t quad = 0; quad < quads; quad++) {
-                const ivec bytes = *(const ivec *)(codes + quad * SCAN_WORDS + lane);
-                UNROLL for (int j = 0; j < 4; j++)
-                    sums[j] += query[4 * quad + j] * AS_FLOATS(bytes & (int32_t)(255u << 8 * j));
-                FETCH(codes + (quad + 64) * SCAN_WORDS, 3);
+                const Ints bytes = LOAD_INTS(codes + quad * SCAN_WORDS + lane);
+                UNROLL for (int j = 0; j < 4; j++) {
+                    const Ints byte = AND_INTS(bytes, SPLAT_INT((int32_t)(255u << 8 * j)));
+                    sums[j] = FMA(SPLAT(query[4 * quad + j]), TO_FLOATS(byte), sums[j]);
+                }
+                prefetch(codes + (quad + 64) * SCAN_WORDS);
             }
-            LOOSE(products, lane) = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+            STORE(products + lane, ADD(ADD(sums[0], sums[1]), ADD(sums[2], sums[3])));
         }
 }
 
 static const Primitives NAME(primitives) = {
-    QUOTE(ISA), NAME(copy_twice), NAME(add_change), NAME(weigh), NAME(unweigh), NAME(gather),
-    NAME(scatter), NAME(exchange), NAME(predict), NAME(update), NAME(scan),
+    NAME(copy_twice), NAME(add_change), NAME(weigh),      NAME(unweigh),   NAME(gather),
+    NAME(scatter),    NAME(exchange),   NAME(train_tile), NAME(train_bag), NAME(scan),
 };
 
-#undef AS_FLOATS
-#undef AT
-#undef EVERY_OTHER
-#undef FETCH
-#undef INLINE
+#undef GET
+#undef GET_ONE
 #undef IN_REGISTER
-#undef ISA
-#undef ivec
-#undef LANES
-#undef LOOSE
-#undef loose
-#undef NAME
-#undef PICK
-#undef SPAN
-#undef TARGET
-#undef UNROLL
-#undef vec
+#undef PUT
+#undef STORED_BITS

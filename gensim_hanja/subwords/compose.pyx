@@ -6,8 +6,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
 from gensim_hanja.isa cimport Primitives, primitives
-from gensim_hanja._core.keyindex cimport KeyIndex, prefetch
+from gensim_hanja._core.keyindex cimport KeyIndex
 from gensim_hanja._core.packed cimport PackedRows
+from gensim_hanja._core.stored cimport StoredRows
 from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams, grown
 
 from unicodedata import normalize
@@ -28,18 +29,6 @@ cdef enum:
 cdef const Primitives* simd = primitives(None)
 cdef object empty = np.empty, FLOAT = np.dtype(np.float32)
 cdef str LACKS_ROWS = "vectors_ngrams has fewer rows than the model uses"
-
-
-cdef check_table(const float[:, :] table, Py_ssize_t size):
-    if table.shape[1] != size or (table.shape[0] and size > 1 and table.strides[1] != 4):
-        raise ValueError(f"vectors_ngrams must have contiguous rows of {size} numbers")
-
-
-cdef inline float* fetched_row(const float[:, :] table, int32_t row) noexcept nogil:
-    cdef Py_ssize_t d
-    for d in range(0, min(table.shape[1], 128), 16):  # The processor follows a longer row itself.
-        prefetch(&table[row, d])
-    return <float*>&table[row, 0]
 
 
 cdef struct Weights:  # What an n-gram of each level adds to its word's sum, and to the divisor.
@@ -114,12 +103,14 @@ def sum_rows(
     const int64_t[::1] starts,
     const int32_t[::1] rows,
     const float[::1] weights,
-    const float[:, :] table,
+    matrix,
     float[:, ::1] sums,
 ):
-    """Set `sums[i]` to the sum of `weights[k] * table[rows[k]]` over k from `starts[i]` on."""
+    """Set `sums[i]` to the sum of `weights[k] * matrix[rows[k]]` for k from `starts[i]` on."""
     cdef Py_ssize_t i, k, first, count, most = 0
-    check_table(table, sums.shape[1])
+    cdef StoredRows table = StoredRows(matrix)
+    if table.size != sums.shape[1]:
+        raise ValueError(f"vectors_ngrams must have rows of {sums.shape[1]} numbers")
     cdef bint fit = starts.shape[0] == sums.shape[0] + 1 and weights.shape[0] == rows.shape[0]
     for i in range(sums.shape[0] if fit else 0):
         fit &= 0 <= starts[i] <= starts[i + 1] <= rows.shape[0]
@@ -127,16 +118,16 @@ def sum_rows(
     if not fit:
         raise ValueError("starts, rows and weights do not fit together")
     for k in range(rows.shape[0]):
-        if not 0 <= rows[k] < table.shape[0]:
+        if not 0 <= rows[k] < table.count:
             raise ValueError(LACKS_ROWS)
     cdef uintptr_t[::1] addresses = np.empty(most + 1, np.uintp)
     with nogil:
         for i in range(sums.shape[0]):
             first, count = starts[i], starts[i + 1] - starts[i]
             for k in range(count):
-                addresses[k] = <uintptr_t>fetched_row(table, rows[first + k])
-            simd.gather(
-                &sums[i, 0], <float**>&addresses[0], &weights[first] if count else NULL, count,
+                addresses[k] = <uintptr_t>table.fetched(rows[first + k])
+            table.simd.gather(
+                &sums[i, 0], <void**>&addresses[0], &weights[first] if count else NULL, count,
                 sums.shape[1],
             )
 
@@ -147,10 +138,9 @@ cdef class Batch:
 
     cdef Ngrams ngrams
     cdef Py_ssize_t* starts
-    cdef float** rows
-    cdef float* weights
+    cdef void** rows
     cdef float* shares
-    cdef float* centred  # Then the sum of the packed rows of each word under way.
+    cdef float* centred
     cdef int32_t* ids
     cdef Py_ssize_t capacity  # In bytes.
     cdef bint lacks_rows
@@ -167,13 +157,12 @@ cdef class Batch:
                 raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
             self.ngrams.add(normalize("NFC", word))
         cdef Py_ssize_t places = len(self.ngrams.ends) + 1, at
-        cdef Py_ssize_t count = self.ngrams.count + 2 * places
-        cdef Py_ssize_t needed = 8 * places + 20 * count + 4 * size * (1 + OVERLAPPED)
+        cdef Py_ssize_t count = self.ngrams.count
+        cdef Py_ssize_t needed = 8 * places + 16 * count + 4 * size
         if needed > self.capacity:
             self.starts, self.capacity = <Py_ssize_t*>grown(self.starts, needed), needed
-        self.rows = <float**>(self.starts + places)
-        self.weights = <float*>(self.rows + count)
-        self.shares = self.weights + count
+        self.rows = <void**>(self.starts + places)
+        self.shares = <float*>(self.rows + count)
         self.ids = <int32_t*>(self.shares + count)
         self.centred = <float*>(self.ids + count)
         self.starts[0] = 0
@@ -198,7 +187,7 @@ cdef class Composer:
     cdef Batch spare  # Spares `vector` its allocations.
     cdef KeyIndex index
     cdef const int32_t[::1] row_of
-    cdef const float[:, :] table
+    cdef StoredRows table
     cdef PackedRows packed  # In place of `table`.
     cdef const float[::1] mean
     cdef const float[:, :] matrix
@@ -213,8 +202,7 @@ cdef class Composer:
         if isinstance(rows, PackedRows):
             self.packed = rows
         else:
-            self.table = rows
-            check_table(self.table, self.size)
+            self.table = StoredRows(rows)
         self.index, self.row_of = table.index, table.rows
         self.mean = None
         if transform:
@@ -260,45 +248,56 @@ cdef class Composer:
         cdef Py_ssize_t count = starts[last] - starts[first], word, k, kept = 0, start, end
         cdef Py_ssize_t kept_before[OVERLAPPED + 1]
         cdef int32_t* ids = batch.ids
-        cdef float found
+        cdef float* shares = batch.shares
         cdef float* vector
-        cdef float* unpacked = NULL
         self.index.find_into(keys, count, ids)
         for k in range(count):
             ids[k] = self.row_of[ids[k]] if 0 <= ids[k] < self.row_of.shape[0] else -1
-        raw |= self.mean is None
         for word in range(first, last):
             start, end = starts[word] - starts[first], starts[word + 1] - starts[first]
-            kept_before[word - first], found = kept, 0
-            weigh(&self.weights, keys + start, end - start, False, batch.shares + start)
-            if self.packed is not None:
-                unpacked = batch.centred + (1 + word - first) * self.size
-                memset(unpacked, 0, self.size * sizeof(float))
-                batch.rows[kept], batch.weights[kept] = unpacked, 1
-                kept += 1
+            kept_before[word - first] = kept
+            weigh(&self.weights, keys + start, end - start, False, shares + start)
             for k in range(start, end):
                 if ids[k] >= self.row_count:
                     batch.lacks_rows = True
-                elif ids[k] >= 0 and self.packed is not None:
-                    self.packed.add_row(ids[k], batch.shares[k], unpacked)
-                    found += batch.shares[k]
                 elif ids[k] >= 0:
-                    batch.rows[kept] = fetched_row(self.table, ids[k])
-                    batch.weights[kept] = batch.shares[k]
-                    found += batch.shares[k]
+                    if self.table is not None:
+                        batch.rows[kept] = self.table.fetched(ids[k])
+                    ids[kept], shares[kept] = ids[k], shares[k]
                     kept += 1
-            if not raw:  # A word loses only the share of the mean that its n-grams bring.
-                batch.rows[kept], batch.weights[kept] = <float*>&self.mean[0], -found
-                kept += 1
         kept_before[last - first] = kept
         for word in range(first, last):
             start, end = kept_before[word - first], kept_before[word - first + 1]
             vector = vectors + word * self.size
-            simd.gather(
-                vector if raw else batch.centred, batch.rows + start, batch.weights + start,
-                end - start, self.size,
+            if raw or self.mean is None:
+                self.add_up(batch, start, end, vector)
+            else:
+                self.add_up(batch, start, end, batch.centred)
+                self.transform(batch, start, end, vector)
+
+    cdef inline void add_up(
+        self, Batch batch, Py_ssize_t start, Py_ssize_t end, float* total
+    ) noexcept nogil:
+        cdef Py_ssize_t k
+        if self.table is not None:
+            self.table.simd.gather(
+                total, batch.rows + start, batch.shares + start, end - start, self.size
             )
-            if not raw:
-                simd.gather(
-                    vector, <float**>&self.matrix_rows[0], batch.centred, self.size, self.size
-                )
+            return
+        memset(total, 0, self.size * sizeof(float))
+        for k in range(start, end):
+            self.packed.add_row(batch.ids[k], batch.shares[k], total)
+
+    cdef inline void transform(
+        self, Batch batch, Py_ssize_t start, Py_ssize_t end, float* vector
+    ) noexcept nogil:
+        """A word loses only the share of the mean that its n-grams bring."""
+        cdef const float* mean = &self.mean[0]
+        cdef float* centred = batch.centred
+        cdef float found = 0
+        cdef Py_ssize_t k
+        for k in range(start, end):
+            found += batch.shares[k]
+        for k in range(self.size):
+            centred[k] -= found * mean[k]
+        simd.gather(vector, <void**>&self.matrix_rows[0], centred, self.size, self.size)

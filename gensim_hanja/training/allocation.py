@@ -33,7 +33,7 @@ def with_fresh_rows(
 def grow_outputs(store: RowStore, settings: Settings) -> None:
     for name in settings.output_names:
         rows = getattr(store.outputs, name)
-        rows = new_rows(0, store.size) if rows is None else rows
+        rows = new_rows(0, store.size, store.own.dtype) if rows is None else rows
         setattr(store.outputs, name, resized(rows, max(len(rows), store.trained_count)))
 
 
@@ -44,7 +44,7 @@ def memory_report(store: RowStore, settings: Settings, words: int | None) -> dic
         table = table.emptied()
         table.extend(store.ngrams_of(0, count))
     terms = store.terms if store.is_warm else table.terms(store.ngrams_of(0, count))
-    scale, row = words / max(count, 1) if words else 1, 4 * padded_size(store.size)
+    scale, row = words / max(count, 1) if words else 1, store.own.itemsize * padded_size(store.size)
     keys = words or len(store.vocabulary)
     index, rows = table.index.nbytes + table.rows.nbytes, max(table.row_count, len(store.ngrams))
     return {

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from gensim_hanja._core.stored import as_floats
 from gensim_hanja.training.settings import Settings, for_mode
 from gensim_hanja.vectors.store import RowStore
 
@@ -14,7 +15,7 @@ _LARGEST_SCORE = 40  # Sound training stays under 15, and a sigmoid is flat beyo
 def typical_score(store: RowStore, settings: Settings) -> float:
     """The root mean square product of an input and an output, over the vocabulary."""
     words = np.unique(np.geomspace(1, len(store.own), _SAMPLED_WORDS).astype(np.intp) - 1)
-    outputs = getattr(store.outputs, settings.output_names[-1])[words]
+    outputs = as_floats(getattr(store.outputs, settings.output_names[-1])[words])
     averaged = 1 if settings.sg or not settings.cbow_mean else 2 * settings.window
     with np.errstate(all="ignore"):
         inputs = store.composed(words)

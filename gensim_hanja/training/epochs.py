@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import count, repeat
 from queue import SimpleQueue
 
 import numpy as np
@@ -77,6 +78,7 @@ def run_epoch(
 
     read, done = Tally(), Tally()
     pending: deque[tuple[Future[tuple[int, float]], int, int]] = deque()
+    _sweep(workers, Worker.fill_cache)
     pool = ThreadPoolExecutor(len(workers), "gensim-hanja")
     try:
         for job in jobs:
@@ -96,7 +98,13 @@ def run_epoch(
         for worker in workers:
             worker.stop()
         pool.shutdown(cancel_futures=True)
-        workers[0].empty_cache()
+        _sweep(workers, Worker.empty_cache)
         for worker in workers:
             worker.flush()
     return done
+
+
+def _sweep(workers: list[Worker], step: Callable[[Worker, int, int], None]) -> None:
+    """Let each worker take its part of the word cache."""
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(step, workers, count(), repeat(len(workers))))

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from gensim_hanja._core.ragged import Ragged
 from gensim_hanja._core.rows import Floats, resized
+from gensim_hanja._core.stored import as_floats
 from gensim_hanja.vectors.store import RowStore
 
 
@@ -86,7 +87,8 @@ def _carried_over(rows: Floats, old: Paths, new: Paths) -> Floats:
     """
     words = len(new.starts) - 1
     signs = 1 - 2 * old.codes.astype(np.float32)
-    sums = sparse.csr_array((signs, old.nodes, old.starts), (len(old.starts) - 1, len(rows))) @ rows
+    sums = sparse.csr_array((signs, old.nodes, old.starts), (len(old.starts) - 1, len(rows)))
+    sums = sums @ as_floats(rows)
     heights = np.repeat(new.starts[1:], np.diff(new.starts)) - np.arange(len(new.nodes))
     shares = (1 - 2 * new.codes.astype(np.float32)) * np.exp2(-heights, dtype=np.float32)
     means = sparse.csc_array((shares, new.nodes, new.starts), (words, words))

@@ -1,6 +1,10 @@
 # The copies that spare the training loop memory traffic. Included, so that their methods inline.
 
 
+cdef char* address_of(array):
+    return <char*><uintptr_t>array.ctypes.data
+
+
 @cython.final
 cdef class Table:
     """One thread's access to a weight matrix that all threads overwrite.
@@ -16,35 +20,35 @@ cdef class Table:
     """
 
     cdef const Primitives* simd
-    cdef float[:, ::1] shared, copies, bases
+    cdef Context* context
+    cdef object shared, copies, bases
     cdef int32_t[::1] busy, updates
-    cdef float* shared_start
-    cdef float* copies_end
-    cdef Py_ssize_t width
+    cdef char* starts[2]  # From which places count: the shared rows, and the end of the copies.
+    cdef char* bases_start
+    cdef Py_ssize_t width, row_bytes
     cdef int period
 
     def __init__(self, matrix, busy, int period):
-        self.shared = with_padding(matrix)
-        self.width, self.period = self.shared.shape[1], period
+        self.shared = shared = with_padding(matrix)
+        self.width, self.period = shared.shape[1], period
+        self.row_bytes = self.width * shared.itemsize
         self.busy = np.array(busy, np.int32)
         self.updates = np.zeros(len(busy) + 8, np.int32)
-        copies, bases = new_rows(len(busy), self.width), new_rows(len(busy), self.width)
-        bases[:] = copies[:] = with_padding(matrix)[busy]
-        self.copies, self.bases = copies, bases
-        self.shared_start = <float*><uintptr_t>matrix.ctypes.data
-        self.copies_end = <float*><uintptr_t>copies.ctypes.data + len(busy) * self.width
+        self.copies, self.bases = [resized(shared[busy], len(busy)) for _ in range(2)]
+        self.starts[0] = address_of(shared)
+        self.starts[1] = address_of(self.copies) + len(busy) * self.row_bytes
+        self.bases_start = address_of(self.bases)
 
-    cdef inline float* row(self, int32_t place) noexcept nogil:
-        return (self.copies_end if place < 0 else self.shared_start) + place * self.width
+    cdef inline void* row(self, int32_t place) noexcept nogil:
+        # Without a branch, which could not be predicted.
+        return self.starts[place < 0] + place * self.row_bytes
 
     cdef inline void list_rows(
-        self, const int32_t* places, Py_ssize_t count, float** rows
+        self, const int32_t* places, Py_ssize_t count, void** rows
     ) noexcept nogil:
-        cdef float* starts[2]
-        cdef Py_ssize_t width = self.width, k
-        starts[0], starts[1] = self.shared_start, self.copies_end
-        for k in range(count):  # Without a branch, which could not be predicted.
-            rows[k] = starts[places[k] < 0] + places[k] * width
+        cdef Py_ssize_t k
+        for k in range(count):
+            rows[k] = self.row(places[k])
 
     cdef inline void count_updates(self, const int32_t* places, Py_ssize_t count) noexcept nogil:
         cdef Py_ssize_t busy = self.busy.shape[0], copy, k
@@ -61,8 +65,10 @@ cdef class Table:
 
     cdef void exchange(self, Py_ssize_t copy) noexcept nogil:
         self.updates[copy] = 0
-        cdef float* shared = &self.shared[self.busy[copy], 0]
-        self.simd.exchange(shared, &self.copies[copy, 0], &self.bases[copy, 0], self.width)
+        self.simd.exchange(
+            self.row(self.busy[copy]), self.row(<int32_t>(copy - self.busy.shape[0])),
+            self.bases_start + copy * self.row_bytes, self.context, self.width,
+        )
 
     cdef void flush(self) noexcept nogil:
         cdef Py_ssize_t copy
@@ -77,18 +83,33 @@ cdef class WordCache:
     Parameters
     ----------
     periods : (words,) how many uses pass before a word is composed again; 1 leaves it out.
-    size : the vector size
+    like : a matrix with the size and type of the words' rows
     """
 
-    cdef const int32_t[::1] words, periods, slot_of
-    cdef int32_t[::1] uses_left
-    cdef float[:, ::1] vectors, bases  # Each vector now, and as it was composed.
+    cdef const int32_t[::1] words, slot_of
+    cdef const uint8_t[::1] periods
+    cdef uint8_t[::1] uses_left
+    cdef object rows  # Each vector now, and then as it was composed.
+    cdef char* start
+    cdef Py_ssize_t row_bytes
 
-    def __init__(self, periods, size):
+    def __init__(self, periods, like):
         words = np.flatnonzero(periods > 1).astype(np.int32)
         slot_of = np.full(len(periods), -1, np.int32)
         slot_of[words] = np.arange(len(words))
-        self.words, self.periods, self.slot_of = words, periods[words].astype(np.int32), slot_of
-        self.uses_left = np.zeros(len(words) + 1, np.int32)
-        self.vectors = with_padding(new_rows(len(words), size))
-        self.bases = with_padding(new_rows(len(words), size))
+        self.words, self.periods, self.slot_of = words, periods[words].astype(np.uint8), slot_of
+        self.uses_left = np.array(self.periods)
+        self.rows = with_padding(new_rows(2 * len(words), like.shape[1], like.dtype))
+        self.start, self.row_bytes = address_of(self.rows), self.rows.shape[1] * like.itemsize
+
+    cdef inline bint count_use(self, int32_t held) noexcept nogil:
+        """Whether the word is to be composed again at this use."""
+        cdef uint8_t left = self.uses_left[held] - 1
+        self.uses_left[held] = left or self.periods[held]
+        return not left
+
+    cdef inline void* vector(self, int32_t held) noexcept nogil:
+        return self.start + held * self.row_bytes
+
+    cdef inline void* base(self, int32_t held) noexcept nogil:
+        return self.start + (self.words.shape[0] + held) * self.row_bytes

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gensim_hanja._core.rows import Floats, resized
+from gensim_hanja._core.rows import Floats, is_narrow, resized
 from gensim_hanja._core.threads import processors
 from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
 from gensim_hanja.subwords.table import Terms
 from gensim_hanja.training.allocation import grow_outputs
-from gensim_hanja.training.caching import cache_periods, row_totals, slowed_by_cache
+from gensim_hanja.training.caching import cache_periods, cached_steps, row_totals
 from gensim_hanja.training.huffman import update_tree
 from gensim_hanja.training.sampling import alias_table, negative_weights
 from gensim_hanja.training.settings import Settings
@@ -21,7 +21,8 @@ from gensim_hanja.vectors.vocabulary import ALWAYS_KEPT
 # the row copies costs more than it saves.
 _LARGE_EPOCH = 200_000
 # The positions that share a negative: fetching its row costs more than training on it.
-NEGATIVE_REUSE = 4
+# Skip-gram trains it against a whole window each time, and loses quality beyond four.
+_BAG_REUSE, _SKIP_GRAM_REUSE = 8, 4
 # The rows that each thread copies: more threads collide on more of them.
 _BUSY_NGRAM_ROWS_A_THREAD, _MOST_BUSY_NGRAM_ROWS, _BUSY_TREE_ROWS = 200, 1500, 256
 _UPDATES_HELD = 64  # Back from a copied row, by all threads together.
@@ -41,7 +42,8 @@ def check(store: RowStore, settings: Settings) -> None:
             raise ValueError(f"{name} is missing, so the model cannot be trained")
         if not array.flags.writeable and array.size:
             raise ValueError(f"{name} is read-only: load with mmap=None or 'c' to train on")
-        if array.dtype != np.float32 or array.shape[1:] != (store.size,):
+        is_ours = is_narrow(array) and (name in outputs or store.own.dtype == store.ngrams.dtype)
+        if not (is_ours or array.dtype == np.float32) or array.shape[1:] != (store.size,):
             raise ValueError(
                 f"{name} must be float32 with {store.size} columns, "
                 f"not {array.dtype} of shape {array.shape}"
@@ -94,14 +96,15 @@ def make_workers(
     is_large = epoch_words >= _LARGE_EPOCH * max(len(counts) / 40_000, 1)
     # A cached vector would drift away from rows that are locked.
     is_cached = is_large and not store.is_locked
-    periods = cache_periods(uses) if is_cached else np.ones(len(counts), np.int32)
+    periods = cache_periods(uses, settings.sg) if is_cached else np.ones(len(counts), np.int32)
     none = busy_ngrams = busy_nodes = np.empty(0, np.intp)
     if is_large and threads > 1:
-        row_uses = row_totals(terms, uses / periods)
+        [row_uses] = row_totals(terms, uses / periods)
         most = min(_BUSY_NGRAM_ROWS_A_THREAD * threads, _MOST_BUSY_NGRAM_ROWS)
         busy_ngrams = np.argsort(-row_uses)[: min(most, len(store.trained_ngrams))]
         busy_nodes = np.arange(len(counts) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
-    terms = _with_locks(slowed_by_cache(terms, uses, periods), store)
+    steps, prompt_steps = cached_steps(terms, uses, periods)
+    terms = _with_locks(terms._replace(steps=steps), store)
     paths = aliases = None
     if settings.hs:
         starts, nodes, codes = outputs.tree.paths
@@ -110,11 +113,12 @@ def make_workers(
         aliases = alias_table(negative_weights(counts, settings.ns_exponent))
     period = max(_UPDATES_HELD // threads, 2)
     shared: dict[str, Any] = {
-        "cache": WordCache(periods, store.size),
+        "cache": WordCache(periods, store.own),
         "terms": terms._replace(rows=_places(terms.rows, busy_ngrams, len(store.ngrams))),
+        "prompt_steps": prompt_steps,
         "keep": keep,
         "negative": settings.negative,
-        "reuse": NEGATIVE_REUSE if is_large else 1,
+        "reuse": negative_reuse(settings) if is_large else 1,
         "aliases": aliases,
         "paths": paths,
         "skip_gram": settings.sg,
@@ -139,6 +143,10 @@ def make_workers(
         )
         for _ in range(threads)
     ]
+
+
+def negative_reuse(settings: Settings) -> int:
+    return _SKIP_GRAM_REUSE if settings.sg else _BAG_REUSE
 
 
 def _places(rows: NDArray[np.int32], busy: NDArray[np.intp], count: int) -> NDArray[np.int32]:

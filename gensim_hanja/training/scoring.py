@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import log_expit, softmax
 
-from gensim_hanja._core.rows import Floats
+from gensim_hanja._core.rows import Floats, row_ranges
+from gensim_hanja._core.stored import as_floats
 from gensim_hanja.training.settings import Settings
 from gensim_hanja.vectors import lookup
 from gensim_hanja.vectors.store import RowStore
@@ -41,6 +42,7 @@ def likeliest_words(
         return None
     if (positions := outputs.position_weights) is not None:  # The words come without positions.
         inputs *= np.delete(positions, len(positions) // 2, 0).mean(axis=0)
-    assert outputs.syn1neg is not None
-    chances = softmax(outputs.syn1neg @ (inputs.mean if settings.cbow_mean else inputs.sum)(axis=0))
+    rows, bag = outputs.syn1neg, (inputs.mean if settings.cbow_mean else inputs.sum)(axis=0)
+    assert rows is not None
+    chances = softmax(np.concatenate([as_floats(rows[part]) @ bag for part in row_ranges(rows)]))
     return [(store.vocabulary.keys[at], chances[at]) for at in np.argsort(-chances)[:topn]]

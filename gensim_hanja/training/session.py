@@ -78,6 +78,7 @@ class Session:
             on_progress(words, (epoch + share) / self.epochs)
             self._log_progress(epoch, share, words)
 
+        store.is_training = True
         try:
             tally = run_epoch(
                 workers,
@@ -88,6 +89,7 @@ class Session:
                 report,
             )
         finally:
+            store.is_training = False
             store.recompose()
         check_rows(store, settings, tally.loss)
         self._check_totals(tally, epoch)

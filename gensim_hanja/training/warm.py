@@ -11,7 +11,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from gensim_hanja._core.packed import PackedRows
-from gensim_hanja._core.rows import Floats, randomise
+from gensim_hanja._core.rows import Floats
+from gensim_hanja._core.stored import randomise
 from gensim_hanja.subwords.ngrams import HASH_SPACE
 from gensim_hanja.subwords.table import NgramTable
 from gensim_hanja.text import tokenizer_names

@@ -207,7 +207,7 @@ cdef class Summer:
                 self.work_out(use.name, rows[count])
             count += 1
             if count == GROUP or at + 1 == scratch.count:
-                simd.gather(part, rows, factors, count, size)
+                simd.gather(part, <void**>rows, factors, count, size)
                 for d in range(size):
                     total[d] += part[d]
                 count = 0

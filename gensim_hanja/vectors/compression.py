@@ -4,6 +4,7 @@ import numpy as np
 
 from gensim_hanja._core.packed import PackedRows, codes_for
 from gensim_hanja._core.rows import Floats, row_ranges
+from gensim_hanja._core.stored import as_floats
 from gensim_hanja.subwords.table import NgramTable, levels_of
 from gensim_hanja.vectors.store import RowStore
 from gensim_hanja.vectors.vocabulary import Vocabulary
@@ -34,7 +35,7 @@ def compressed(
 
 def _pruned(store: RowStore, budget: float, row_bytes: int) -> tuple[NgramTable, Floats]:
     def shown(rows: slice | np.ndarray) -> Floats:
-        vectors = np.array(store.ngrams[rows], np.float32)
+        vectors = as_floats(np.array(store.ngrams[rows]))
         if store.transform:  # Now, since it would magnify the rounding errors.
             store.transform.apply(vectors)
         return vectors

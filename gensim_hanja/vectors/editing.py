@@ -63,7 +63,7 @@ def lent_rows(store: RowStore, name: str) -> Floats:
     if isinstance(getattr(store, name), PackedRows):
         return store.derived(lookup.unpacked_ngrams)
     store.lend_rows()
-    return getattr(store, name)
+    return store.lent(store, name)
 
 
 def assign_rows(store: RowStore, name: str, rows: Floats) -> None:

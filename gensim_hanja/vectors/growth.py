@@ -5,16 +5,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from gensim_hanja._core.rows import new_rows, randomise
+from gensim_hanja._core.rows import new_rows
+from gensim_hanja._core.stored import randomise
 from gensim_hanja.subwords.chinese import ChineseStart
 from gensim_hanja.subwords.features import HANJA
 from gensim_hanja.vectors.store import RowStore
+
+# From this many entries the rows outgrow the cache, and half the bytes are faster to train.
+_LARGE_MATRIX = 500_000
 
 
 def start_rows(store: RowStore, seed: int | None, chinese: ChineseStart | None = None) -> None:
     """Give random rows to a store that has keys and nothing else."""
     seed, count = _definite(seed), len(store.vocabulary)
-    store.own = new_rows(count, store.size)
+    dtype = np.float16 if count * store.size >= _LARGE_MATRIX else np.float32
+    store.own, store.ngrams = new_rows(count, store.size, dtype), new_rows(0, store.size, dtype)
     with ThreadPoolExecutor(1) as pool:  # Fresh memory is slow to touch.
         randomising = pool.submit(randomise, store.own, seed)
         store.cover(count, chinese.keys if chinese else None)

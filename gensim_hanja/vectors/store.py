@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gensim_hanja._core.packed import PackedRows
-from gensim_hanja._core.rows import Floats, new_rows, resized, row_ranges
+from gensim_hanja._core.rows import Floats, is_narrow, new_rows, resized, row_ranges, widened
+from gensim_hanja._core.stored import as_floats
 from gensim_hanja._core.threads import in_parts
 from gensim_hanja.subwords.compose import sum_rows
 from gensim_hanja.subwords.features import CHAR, HANJA, JAMO, Extractor
@@ -44,12 +45,15 @@ class RowStore:
     ----------
     own, ngrams : matrices
         A row for each of the first words, and the rows of `table`. Later words have only their
-        vectors: they were added by hand, or come from the pretrained vectors.
+        vectors: they were added by hand, or come from the pretrained vectors. A large model has
+        float16 rows, and outputs, until they are lent.
     supplied : set of int
         The words whose vectors were given, and are not yet in their own rows.
     is_warm : bool
         Whether training started from the pretrained vectors. Then a word is its own row alone,
         `ngrams` stays compressed, and words that no corpus has used get no row.
+    is_training : bool
+        Whether the loop holds the matrices, which must then stay where they are.
     version : int
         Counts the changes. Whatever changes an attribute calls `changed`.
     """
@@ -66,7 +70,7 @@ class RowStore:
         self.transform: Transform | None = None
         self.tokenizer: Any = None  # As `tokenizers.describe` gives it.
         self.supplied: set[int] = set()
-        self.is_warm = False
+        self.is_warm = self.is_training = False
         self.version = 0
         self._shown: Any = np.zeros((0, self.size), np.float32)
         self._is_stale = False  # Then `_shown` holds only the words without rows.
@@ -213,7 +217,8 @@ class RowStore:
         """Words with rows as training sees them: a slice of them, or an array of indices."""
         if self.is_warm:
             return np.array(self.own[words])
-        terms, table = self.terms, np.asarray(self.ngrams, np.float32)
+        terms = self.terms
+        table = self.ngrams if is_narrow(self.ngrams) else as_floats(self.ngrams)
         indices = np.arange(len(self.own))[words]
         vectors = np.empty((len(indices), self.size), np.float32)
 
@@ -221,7 +226,7 @@ class RowStore:
             chosen = indices[part]
             starts, rows, weights = terms.of_words(chosen)
             sum_rows(starts, rows, weights, table, vectors[part])
-            vectors[part] += self.own[chosen] * terms.own_weights[chosen, None]
+            vectors[part] += as_floats(self.own[chosen]) * terms.own_weights[chosen, None]
 
         in_parts(compose, len(vectors), step=2048, threads=4)
         return vectors
@@ -236,9 +241,26 @@ class RowStore:
         """Call before the rows are handed to users, who may change them at any time after."""
         if not self.is_compressed:
             self.add_own_rows(self.trained_count)
+            self.widen()
             if self.own.flags.writeable or self.trained_ngrams.flags.writeable:
                 self._rows_are_lent = True
                 self.fix_offsets()
+
+    def widen(self) -> None:
+        if is_narrow(self.own) and not self.is_training:
+            self.own, self.ngrams = widened(self.own), widened(self.ngrams)
+            self._derived = {}  # The composer would keep the old rows alive.
+
+    def lent(self, holder: object, name: str) -> Floats:
+        """A matrix of the store or its outputs, as the float32 that users may keep and change."""
+        rows = getattr(holder, name)
+        if is_narrow(rows):
+            rows = widened(rows)
+            if self.is_training:
+                rows.flags.writeable = False
+            else:
+                setattr(holder, name, rows)
+        return rows
 
     def fix_offsets(self) -> None:
         if not self._follows_rows and len(self._shown) >= len(self.own):
@@ -257,6 +279,7 @@ class RowStore:
             )
         if words := sorted(word for word in self.supplied if word < len(self.own)):
             missing = self._untransformed(self._shown[words]) - self.composed(words)
+            self.widen()  # A given vector must come back exactly.
             self.own = resized(self.own, len(self.own))
             self.own[words] += missing / self.terms.own_weights[words, None]
             if self.is_warm:

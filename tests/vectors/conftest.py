@@ -4,6 +4,7 @@ import pytest
 from corpora import SENTENCES, SMALL, make_sentences
 
 from gensim_hanja import HanjaFastText
+from gensim_hanja.vectors import growth
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +20,9 @@ def trained_once():
 def model(request, trained_once):
     assert (trained_once[request.param].wv.store.transform is not None) == request.param
     return copy.deepcopy(trained_once[request.param])
+
+
+@pytest.fixture
+def narrow_rows(monkeypatch):
+    """New models get the float16 rows of large ones."""
+    monkeypatch.setattr(growth, "_LARGE_MATRIX", 0)

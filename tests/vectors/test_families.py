@@ -7,13 +7,16 @@ from gensim_hanja import HanjaFastText
 from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.training import postprocessing
 from gensim_hanja.training.pooling import Families
+from gensim_hanja.training.splitting import split_keys
 from gensim_hanja.vectors import lookup
 
 
 def families_of(words, vectors):
     model = HanjaFastText(min_count=1, sorted_vocab=0, vector_size=vectors.shape[1])
     model.build_vocab([words])
-    return Families.of(model.wv.store.vocabulary, vectors, np.zeros(vectors.shape[1], np.float32))
+    return Families.of(
+        split_keys(model.wv.store.vocabulary), vectors, np.zeros(vectors.shape[1], np.float32)
+    )
 
 
 def test_the_pull_is_towards_a_least_squares_fit():
@@ -36,7 +39,7 @@ def test_look_alikes_and_other_senses_are_left_alone():
     words = ["학교", "학교의", "학교에", "학교는", "학교도", "사기(詐欺)", "사기(士氣)를"]
     model = HanjaFastText([words], min_count=1, sorted_vocab=0, vector_size=4)
     vectors = np.array([[1, 0, 0, 0]] * 4 + [[0, 1, 0, 0]] + [[0, 0, 1, 0]] * 2, "f")
-    families = Families.of(model.wv.store.vocabulary, vectors, np.zeros(4, "f"))
+    families = Families.of(split_keys(model.wv.store.vocabulary), vectors, np.zeros(4, "f"))
     assert families.words.tolist() == [0, 1, 2, 3]
 
 

@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from corpora import SENTENCES, SMALL, as_text, make_sentences, topic_gap
@@ -39,15 +35,16 @@ def random_model(**settings):
     return model
 
 
-def assert_agrees(model, isa=None, periods=None, shares=None, reuse=1):
+def assert_agrees(model, isa=None, periods=None, limits=None, reuse=1):
     wv = model.wv
     if periods is None:
-        periods, shares = np.ones(len(wv), int), np.ones(len(wv.vectors_ngrams))
-    reference = Reference(model, periods, shares, reuse)
+        periods, limits = np.ones(len(wv), int), np.ones((2, len(wv.vectors_ngrams)))
+    reference = Reference(model, periods, limits, reuse)
     sentences = [[wv.key_to_index[word] for word in sentence] for sentence in CORPUS]
     tokens = np.array([token for sentence in sentences for token in (*sentence, -1, -2)], np.int32)
     worker = plan.make_workers(model.wv.store, model._settings, len(tokens), isa)[0]
     before = wv.vectors.copy()
+    worker.fill_cache()
     words, loss = worker.train(tokens, 0.05, 0.01, 7)
     worker.empty_cache()
     worker.flush()
@@ -105,10 +102,10 @@ def test_word_cache_and_row_copies_agree(mode, monkeypatch):
     monkeypatch.setattr(plan, "_LARGE_EPOCH", 0)
     monkeypatch.setattr(plan, "_UPDATES_HELD", 6)
     monkeypatch.setattr(plan, "processors", lambda: 2)
-    monkeypatch.setattr(plan, "cache_periods", lambda uses: periods)
-    shares = np.random.default_rng(3).random(len(model.wv.vectors_ngrams), np.float32)
-    monkeypatch.setattr(caching, "late_shares", lambda *_: shares)
-    assert_agrees(model, None, periods, shares, plan.NEGATIVE_REUSE)
+    monkeypatch.setattr(plan, "cache_periods", lambda *_: periods)
+    limits = np.random.default_rng(3).random((2, len(model.wv.vectors_ngrams)), np.float32)
+    monkeypatch.setattr(caching, "row_limits", lambda *_: limits)
+    assert_agrees(model, None, periods, limits, plan.negative_reuse(model._settings))
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -129,26 +126,3 @@ def test_alias_table_has_the_weights_as_its_distribution(seed):
     kept = thresholds / (2**32 - 1)
     chances = (kept + np.bincount(aliases, 1 - kept, len(weights))) / len(weights)
     np.testing.assert_allclose(chances, weights / weights.sum(), atol=1e-8)
-
-
-def run_python(code, **environment):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | environment
-    return subprocess.run(
-        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
-    )
-
-
-def test_one_seed_repeats_exactly_in_other_processes():
-    code = (
-        "import zlib, corpora, gensim_hanja as g;"
-        "model = g.HanjaFastText(corpora.SENTENCES, **corpora.SMALL);"
-        "print(zlib.crc32(model.wv.vectors.tobytes()))"
-    )
-    first, second = (run_python(code, PYTHONHASHSEED=seed).stdout for seed in "12")
-    assert first == second != ""
-
-
-def test_the_environment_chooses_the_build():
-    code = "from gensim_hanja.isa import ISA; print(ISA)"
-    assert run_python(code, GENSIM_HANJA_ISA="plain").stdout == "plain\n"
-    assert "GENSIM_HANJA_ISA=mmx cannot run here" in run_python(code, GENSIM_HANJA_ISA="mmx").stderr

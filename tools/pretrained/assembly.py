@@ -32,7 +32,7 @@ def joined(
     words, ngrams = [], []
     for name, share in shares.items():
         store = models[name].wv.store
-        vectors, rows = np.array(store.vectors), np.array(store.ngrams)
+        vectors, rows = np.array(store.vectors), np.array(store.ngrams, np.float32)
         blend_outputs(vectors, models[name].syn1neg)
         transform = Transform.whitening(vectors[:_FITTED_WORDS], whitening)
         transform.apply(vectors)

@@ -1,0 +1,6 @@
+from numpy.typing import NDArray
+
+from gensim_hanja._core.rows import Floats
+
+def as_floats(matrix: NDArray) -> Floats: ...
+def randomise(matrix: NDArray, seed: int) -> None: ...
