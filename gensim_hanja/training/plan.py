@@ -20,6 +20,8 @@ from gensim_hanja.vectors.vocabulary import ALWAYS_KEPT
 # Below this many words an epoch, or more with a large vocabulary, setting up the word cache and
 # the row copies costs more than it saves.
 _LARGE_EPOCH = 200_000
+# On less, a further thread saves next to no time, and its races with the others spoil the few rows.
+_WORDS_A_THREAD = 50_000
 # The positions that share a negative: fetching its row costs more than training on it.
 # Skip-gram trains it against a whole window each time, and loses quality beyond four.
 _BAG_REUSE, _SKIP_GRAM_REUSE = 8, 4
@@ -92,7 +94,7 @@ def make_workers(
     keep = store.vocabulary.column("sample_int", ALWAYS_KEPT)[: len(counts)].astype(np.uint32)
     uses = keep / 2**32 * counts * (epoch_words / counts.sum())  # Of each word in this epoch.
 
-    threads = min(settings.workers, processors())
+    threads = min(settings.workers, processors(), 1 + epoch_words // _WORDS_A_THREAD)
     is_large = epoch_words >= _LARGE_EPOCH * max(len(counts) / 40_000, 1)
     # A cached vector would drift away from rows that are locked.
     is_cached = is_large and not store.is_locked

@@ -100,6 +100,7 @@ def test_word_cache_and_row_copies_agree(mode, monkeypatch):
     model = random_model(vector_size=33, **MODES[mode] | {"workers": 2})
     periods = np.random.default_rng(2).integers(1, 4, len(model.wv)).astype(np.int32)
     monkeypatch.setattr(plan, "_LARGE_EPOCH", 0)
+    monkeypatch.setattr(plan, "_WORDS_A_THREAD", 1)
     monkeypatch.setattr(plan, "_UPDATES_HELD", 6)
     monkeypatch.setattr(plan, "processors", lambda: 2)
     monkeypatch.setattr(plan, "cache_periods", lambda *_: periods)
@@ -111,9 +112,17 @@ def test_word_cache_and_row_copies_agree(mode, monkeypatch):
 @pytest.mark.parametrize("mode", MODES)
 def test_many_threads_learn_the_topics(mode, monkeypatch):
     monkeypatch.setattr(plan, "_LARGE_EPOCH", 0)
+    monkeypatch.setattr(plan, "_WORDS_A_THREAD", 1)
     monkeypatch.setattr(plan, "processors", lambda: 4)
     model = HanjaFastText(make_sentences(12_000), **SMALL | MODES[mode] | {"workers": 4})
     assert topic_gap(model.wv) > 0.5
+
+
+def test_a_small_corpus_repeats_exactly_under_default_settings(monkeypatch):
+    monkeypatch.setattr(plan, "processors", lambda: 4)
+    corpus = make_sentences(5000)
+    first, second = HanjaFastText(corpus), HanjaFastText(corpus, workers=1)
+    np.testing.assert_array_equal(first.wv.vectors, second.wv.vectors)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -73,6 +73,7 @@ def test_a_rate_of_zero_changes_no_bit(isa):
 @pytest.mark.parametrize("settings", [{}, {"sg": 1}, {"hs": 1, "negative": 0}])
 def test_they_learn_the_topics_with_every_saving_on(settings, monkeypatch):
     monkeypatch.setattr(plan, "_LARGE_EPOCH", 0)
+    monkeypatch.setattr(plan, "_WORDS_A_THREAD", 1)
     monkeypatch.setattr(plan, "processors", lambda: 2)
     model = HanjaFastText(SENTENCES * 8, **SMALL | settings | {"workers": 2})
     assert model.wv.store.ngrams.dtype == np.float16
