@@ -1,7 +1,9 @@
+import copy
 import datetime
 import pickle
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -16,7 +18,7 @@ from gensim_hanja.formats import container
 from gensim_hanja.neural.training import Trainer
 from gensim_hanja.tasks import HeadlineGenerator, SentimentClassifier
 from gensim_hanja.tasks.sentiment import linear
-from gensim_hanja.tasks.sentiment.classifier import _best_blend
+from gensim_hanja.tasks.sentiment.classifier import _best_blend, _sure_lead
 from gensim_hanja.tasks.settings import SENTIMENT
 from gensim_hanja.tasks.task import held_out
 
@@ -217,6 +219,42 @@ def test_predict_names_the_most_probable_label_even_in_a_close_case(classifier):
     texts = [" ".join(words[at : at + 1 + at % 9]) for at in range(len(words))] * 4
     best = classifier.predict_proba(texts).argmax(axis=1)
     assert classifier.predict(texts).tolist() == classifier.classes_[best].tolist()
+
+
+def test_a_sure_lead_spares_the_network_and_is_never_overruled(classifiers, monkeypatch, tmp_path):
+    model, words = copy.deepcopy(classifiers["default"]), " ".join(TEXTS).split()
+    texts = [" ".join(words[at : at + 1 + at % 9]) for at in range(len(words))]
+    assert model.sure_lead_ == np.inf  # Too few texts were held out.
+    margins = model.ngrams_.margins(texts)
+    leads = np.diff(np.sort(margins)[:, -2:]).ravel()
+    model.blend_ = np.array([-9.0, 1.0])  # A network that always objects.
+    unlimited = model.predict_proba(texts)
+    model.sure_lead_ = float(np.median(leads)) + 1e-4
+    model.save(tmp_path / "model")
+    model, is_sure = SentimentClassifier.load(tmp_path / "model"), leads > model.sure_lead_
+    expected = np.where(is_sure, margins.argmax(1), unlimited.argmax(1))
+    assert (expected != unlimited.argmax(1)).any()
+    assert model.predict_proba(texts).argmax(1).tolist() == expected.tolist()
+
+    seen, encode = [], model.network_.encode
+    monkeypatch.setattr(model.network_, "encode", lambda part: encode(seen.extend(part) or part))
+    assert model.predict(texts).tolist() == model.classes_[expected].tolist()
+    assert seen == list(compress(texts, ~is_sure))
+    assert model.predict([texts[leads.argmax()]]) == model.classes_[expected[leads.argmax()]]
+
+
+def test_the_sure_lead_changes_no_held_out_label():
+    network, linear_scores = np.random.default_rng(0).normal(size=(2, 2000, 3))
+    leads = np.diff(np.sort(linear_scores)[:, -2:]).ravel()
+    is_sure = leads > _sure_lead(0.3 * network, linear_scores)
+    assert 0.02 < is_sure.mean() < 0.8
+    assert ((0.3 * network + linear_scores).argmax(1) == linear_scores.argmax(1))[is_sure].all()
+    assert np.mean(leads > _sure_lead(0 * network, linear_scores)) == pytest.approx(0.8)
+
+
+def test_many_held_out_texts_give_a_sure_lead(wv):
+    model = SentimentClassifier(wv, **QUICK).fit(TEXTS, LABELS, dev=reviews(1000, seed=2))
+    assert 0 < model.sure_lead_ < np.inf
 
 
 def test_two_trainings_at_once_use_a_thread_each_and_repeat_a_lone_one(wv, monkeypatch):

@@ -2,6 +2,7 @@
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memset
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def hash_ngrams(list spellings, list lengths):
 def distinct_known(const int32_t[::1] ids, const int64_t[::1] starts):
     """Each text's ids without the negative ones, and without repeats."""
     lengths = np.diff(starts)
-    if starts[0] < 0 or starts[lengths.size] > ids.shape[0] or lengths.min(initial=0) < 0:
+    if starts[0] < 0 or starts[len(lengths)] > ids.shape[0] or lengths.min(initial=0) < 0:
         raise ValueError("the starts do not fit the ids")
     values, bounds = np.empty(ids.shape[0], np.int32), np.zeros(starts.shape[0], np.int64)
     cdef int32_t[::1] kept = values, seen = np.empty(8 * lengths.max(initial=0) + 1, np.int32)
@@ -54,7 +55,7 @@ def distinct_known(const int32_t[::1] ids, const int64_t[::1] starts):
             size = 1
             while size < 4 * <uint64_t>(starts[row + 1] - starts[row]):
                 size *= 2
-            seen[:size] = -1
+            memset(&seen[0], -1, size * sizeof(int32_t))
             for at in range(starts[row], starts[row + 1]):
                 if ids[at] < 0:
                     continue

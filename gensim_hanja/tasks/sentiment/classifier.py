@@ -36,6 +36,9 @@ _TEXTS_AT_ONCE = 20_000
 _ROUGH_FROM, _ROUGH_ERROR = 64, 0.25
 # What is expected of the network's weight and the linear model's, before the held-out texts.
 _USUAL_BLEND, _BLEND_SPREAD = np.array([0.4, 2.0]), np.array([0.25, 1.0])
+# With n held-out texts, a sure lead changes the label of about one new text in n.
+_LEAST_FOR_SURE_LEAD = 1000
+_LEAST_UNSURE_SHARE = 0.2  # However easy those are, a text unlike them should reach the network.
 
 
 class SentimentClassifier(ClassifierMixin, NeuralTask):
@@ -62,6 +65,8 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
     ----------
     classes_ : array
         The labels, in the order of `predict_proba`'s columns.
+    sure_lead_ : float
+        Where the linear model's best label leads by more than this, the network cannot overrule it.
     history_ : list of Epoch
         Each epoch's loss, and the network's macro F1 on the held-out texts.
     """
@@ -73,6 +78,7 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
     classes_: NDArray
     ngrams_: NgramModel | None
     blend_: NDArray[np.float64]
+    sure_lead_: float = np.inf  # A pickle may have none.
 
     def fit(
         self,
@@ -113,15 +119,17 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
         data = (texts, labels.tolist(), dev_texts, dev_labels.tolist())
         history = self._train(network, inputs.lengths.numpy(), loss, evaluate, len(dev_texts), data)
 
-        ngrams, blend = None, np.array([1.0, 0.0])
+        ngrams, blend, sure_lead = None, np.array([1.0, 0.0]), np.inf
         if isinstance(network, PooledNetwork):
             ngrams, blend = NgramModel.fit(as_strings(texts), labels, settings.seed), _USUAL_BLEND
             if dev_texts:
                 parts = [_scores(network, dev_inputs), ngrams.margins(as_strings(dev_texts))]
                 blend = _best_blend(np.stack(parts, -1), dev_labels)
+                if len(dev_texts) >= _LEAST_FOR_SURE_LEAD:
+                    sure_lead = _sure_lead(blend[0] * parts[0], blend[1] * parts[1])
             if len(texts) < 0.95 * len(all_texts):  # Few texts are too precious to leave out.
                 ngrams = NgramModel.fit(as_strings(all_texts), all_labels, settings.seed)
-        self.network_, self.history_ = network, history
+        self.network_, self.history_, self.sure_lead_ = network, history, sure_lead
         self.classes_, self.ngrams_, self.blend_ = classes, ngrams, blend
         return self
 
@@ -145,22 +153,33 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
 
     def _blended(self, texts: list[Text], *, labels_only: bool) -> NDArray[np.float64]:
         """Each text's scores. With `labels_only`, they need only rank the best label first."""
-        with self._using_network() as network:
+        with self._using_network():
             scores = np.zeros((len(texts), len(self.classes_)))
-            is_rough = labels_only and len(texts) >= _ROUGH_FROM
-            is_rough = is_rough and has_fast_precision(device_of(network))
             for start in range(0, len(texts), _TEXTS_AT_ONCE):
                 part = slice(start, start + _TEXTS_AT_ONCE)
-                inputs, weight = network.encode(texts[part]), self.blend_[0]
                 if self.ngrams_:
                     scores[part] = self.blend_[1] * self.ngrams_.margins(as_strings(texts[part]))
-                own = _scores(network, inputs, is_rough)
-                if is_rough:
-                    second, best = np.sort(scores[part] + weight * own, axis=1)[:, -2:].T
-                    close = np.flatnonzero(best - second < weight * _ROUGH_ERROR)
-                    own[close] = _scores(network, inputs[close])
-                scores[part] += weight * own
+                self._add_network(texts[part], scores[part], labels_only)
         return scores
+
+    def _add_network(
+        self, texts: list[Text], scores: NDArray[np.float64], labels_only: bool
+    ) -> None:
+        """Add the network's scores to the linear model's."""
+        network, weight = self.network_, self.blend_[0]
+        is_sure = _leads(scores) > self.sure_lead_
+        asked = np.flatnonzero(~(is_sure & labels_only))
+        if not len(asked):
+            return
+        inputs, linear = network.encode([texts[at] for at in asked.tolist()]), scores[asked]
+        is_rough = labels_only and len(asked) >= _ROUGH_FROM
+        is_rough = is_rough and has_fast_precision(device_of(network))
+        blended = linear + weight * _scores(network, inputs, is_rough)
+        if is_rough:
+            close = np.flatnonzero(_leads(blended) < weight * _ROUGH_ERROR)
+            blended[close] = linear[close] + weight * _scores(network, inputs[close])
+        counts = ~is_sure[asked] | (blended.argmax(1) == linear.argmax(1))
+        scores[asked[counts]] = blended[counts]
 
     def _fitted_state(self) -> dict[str, Any]:
         try:
@@ -171,11 +190,13 @@ class SentimentClassifier(ClassifierMixin, NeuralTask):
                 "code; use strings, numbers or tuples of them"
             ) from None
         ngrams = self.ngrams_ and self.ngrams_.to_state()
-        return {"classes": self.classes_, "ngrams": ngrams, "blend": self.blend_}
+        state = {"classes": self.classes_, "ngrams": ngrams, "blend": self.blend_}
+        return state | ({"sure_lead": self.sure_lead_} if self.sure_lead_ < np.inf else {})
 
     def _restore(self, state: dict[str, Any]) -> None:
         self.classes_, self.blend_ = state["classes"], state["blend"]
         self.ngrams_ = state["ngrams"] and NgramModel.from_state(state["ngrams"])
+        self.sure_lead_ = state.get("sure_lead", np.inf)
 
 
 def _checked_examples(
@@ -197,6 +218,18 @@ def _scores(network: Any, inputs: Any, is_rough: bool = False) -> Floats:
     with one_thread():
         in_parts(score, len(batches), 1, processors() if device.type == "cpu" else 1)
     return scores
+
+
+def _leads(scores: NDArray[np.floating]) -> NDArray[np.floating]:
+    """By how much each text's best label beats the next."""
+    second, best = np.sort(scores, axis=1)[:, -2:].T
+    return best - second
+
+
+def _sure_lead(network: Floats, linear: Floats) -> float:
+    """The widest lead of the linear model's that the network overrules on these texts."""
+    leads, is_overruled = _leads(linear), (network + linear).argmax(1) != linear.argmax(1)
+    return float(leads[is_overruled].max(initial=np.quantile(leads, _LEAST_UNSURE_SHARE)))
 
 
 def _best_blend(scores: Floats, labels: NDArray[np.int64]) -> NDArray[np.float64]:
