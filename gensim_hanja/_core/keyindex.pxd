@@ -26,12 +26,33 @@ cdef class KeyIndex:
     cdef const int32_t[::1] slots
     cdef Py_ssize_t size
 
+    cdef void expect(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil
     cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil
-    cdef void find_group(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil
+    cdef void find_values(
+        self, const uint64_t* keys, Py_ssize_t count, const int32_t* values, int32_t* found
+    ) noexcept nogil
+    cdef void find_group(
+        self, const uint64_t* keys, Py_ssize_t count, const int32_t* values, int32_t* ids
+    ) noexcept nogil
     cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil
     cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil
     cdef reserve(self, Py_ssize_t capacity)
 
     cdef inline int32_t held_at(self, Py_ssize_t slot) noexcept nogil:
         """-1 for an empty slot, or one that a bad file points out of range."""
-        return self.slots[slot] if <size_t>self.slots[slot] < <size_t>self.size else -1
+        cdef int32_t number = self.slots[slot] & (self.slots.shape[0] - 1)
+        return number if (self.slots[slot] >= 0) & (number < self.size) else -1
+
+    cdef inline int32_t mark_of(self, uint64_t key) noexcept nogil:
+        return (scramble(key) >> 33) & -self.slots.shape[0]
+
+    cdef inline Py_ssize_t candidate(self, Py_ssize_t slot, uint64_t key) noexcept nogil:
+        """The first slot from this one that is empty, or whose mark may be the key's."""
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1, _
+        cdef int32_t mark = self.mark_of(key), held
+        for _ in range(mask):
+            held = self.slots[slot] & ~mask
+            if (held <= 0) | (held == mark):
+                break
+            slot = (slot + 1) & mask
+        return slot

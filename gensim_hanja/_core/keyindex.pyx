@@ -16,6 +16,9 @@ cdef enum:
 cdef class KeyIndex:
     """Numbers distinct keys from 0 in order of arrival.
 
+    A slot holds a key's number and, in the bits that no number needs, a mark from its hash, which
+    spares reading most other keys. A mark of 0 says nothing.
+
     `find` is safe from many threads; `add` needs the index to itself.
     """
 
@@ -69,23 +72,39 @@ cdef class KeyIndex:
                     if self.slots[slot] == EMPTY:
                         # `reserve` allocated both arrays, so they are writable.
                         (<uint64_t*>&self.key_view[self.size])[0] = keys[at]
-                        (<int32_t*>&self.slots[slot])[0] = <int32_t>self.size
+                        (<int32_t*>&self.slots[slot])[0] = self.size | self.mark_of(keys[at])
                         self.size += 1
-                    ids[at] = self.slots[slot]
+                    ids[at] = self.held_at(slot)
                     at += 1
         return result
 
+    cdef void expect(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil:
+        """Fetch the first slot of each key."""
+        cdef Py_ssize_t mask = self.slots.shape[0] - 1, at
+        for at in range(count):
+            prefetch(&self.slots[scramble(keys[at]) & mask])
+
     cdef void find_into(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
-        cdef Py_ssize_t first = 0
+        self.find_values(keys, count, NULL, ids)
+
+    cdef void find_values(
+        self, const uint64_t* keys, Py_ssize_t count, const int32_t* values, int32_t* found
+    ) noexcept nogil:
+        """Each key's entry in `values`, which has one for every number, or else the number."""
+        cdef Py_ssize_t first = 0, at
         if not self.size:
-            memset(ids, EMPTY, count * sizeof(int32_t))
+            memset(found, EMPTY, count * sizeof(int32_t))
             return
         while first < count:
-            self.find_group(keys + first, min(GROUP, count - first), ids + first)
+            self.find_group(keys + first, min(GROUP, count - first), values, found + first)
             first += GROUP
+        for at in range(count if values else 0):
+            found[at] = values[max(found[at], 0)] | -(found[at] == EMPTY)
 
-    cdef void find_group(self, const uint64_t* keys, Py_ssize_t count, int32_t* ids) noexcept nogil:
-        """Try each key's first slot, then the later ones, so that no miss waits for another."""
+    cdef void find_group(
+        self, const uint64_t* keys, Py_ssize_t count, const int32_t* values, int32_t* ids
+    ) noexcept nogil:
+        """Try each key's likeliest slot, then the later ones, so that no miss waits for another."""
         cdef Py_ssize_t mask = self.slots.shape[0] - 1, pending = 0, at, k, step
         cdef Py_ssize_t waiting[GROUP]
         cdef Py_ssize_t homes[GROUP]
@@ -94,8 +113,11 @@ cdef class KeyIndex:
             homes[at] = scramble(keys[at]) & mask
             prefetch(&self.slots[homes[at]])
         for at in range(count):
+            homes[at] = self.candidate(homes[at], keys[at])
             ids[at] = held = self.held_at(homes[at])
             prefetch(&self.key_view[max(held, 0)])
+            if values:
+                prefetch(values + max(held, 0))
         for at in range(count):
             waiting[pending] = at
             pending += (ids[at] != EMPTY) & (self.key_view[max(ids[at], 0)] != keys[at])
@@ -117,18 +139,17 @@ cdef class KeyIndex:
     cdef Py_ssize_t probe(self, uint64_t key) noexcept nogil:
         """The slot that holds `key` or would take it."""
         cdef Py_ssize_t mask = self.slots.shape[0] - 1
-        cdef Py_ssize_t slot = scramble(key) & mask
-        while self.slots[slot] != EMPTY and self.key_view[self.slots[slot]] != key:
-            slot = (slot + 1) & mask
+        cdef Py_ssize_t slot = self.candidate(scramble(key) & mask, key)
+        while self.slots[slot] != EMPTY and self.key_view[self.slots[slot] & mask] != key:
+            slot = self.candidate((slot + 1) & mask, key)
         return slot
 
     cdef void prefetch_for(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil:
         cdef Py_ssize_t mask = self.slots.shape[0] - 1, at
         cdef int32_t held
+        self.expect(keys, count)
         for at in range(count):
-            prefetch(&self.slots[scramble(keys[at]) & mask])
-        for at in range(count):
-            held = self.slots[scramble(keys[at]) & mask]
+            held = self.held_at(self.candidate(scramble(keys[at]) & mask, keys[at]))
             if held != EMPTY:
                 prefetch(&self.key_view[held])
 
@@ -153,4 +174,4 @@ cdef class KeyIndex:
                 slot = scramble(self.key_view[at]) & (slot_count - 1)
                 while writable[slot] != EMPTY:
                     slot = (slot + 1) & (slot_count - 1)
-                writable[slot] = <int32_t>at
+                writable[slot] = at | self.mark_of(self.key_view[at])

@@ -18,6 +18,15 @@ cdef inline bint is_syllable(Py_UCS4 c) noexcept nogil:
     return 0xAC00 <= c <= 0xD7A3
 
 
+cdef inline bint is_simple(str word):
+    """Whether a word has only syllables and Latin, and so is in NFC, and has no gloss."""
+    cdef Py_UCS4 c
+    for c in word:
+        if not (is_syllable(c) or (c < 0x300 and c != "(")):
+            return False
+    return True
+
+
 cdef inline bint is_hanja(Py_UCS4 c) noexcept nogil:
     """Saved models depend on these ranges."""
     if c < 0xA000:

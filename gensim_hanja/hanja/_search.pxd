@@ -21,6 +21,10 @@ cdef struct Edge:
     int32_t previous  # The edge before it on that path.
     int32_t same_end  # An earlier edge that ends at the same place, or -1.
 
+cdef struct Run:
+    int32_t start
+    int32_t end
+
 
 @cython.final
 cdef class Lattice:
@@ -28,13 +32,15 @@ cdef class Lattice:
     cdef Py_UCS4* output
     cdef int32_t* ending_at  # Place -> the last edge that ends there or at spaces before it.
     cdef int32_t* path
+    cdef Run* runs
     cdef Edge* edges  # In order of their start. Edge 0 is the boundary before the text.
     cdef int64_t total  # The cost of the path.
-    cdef int32_t length, path_length, edge_count, capacity
+    cdef int32_t length, path_length, edge_count, capacity, text_capacity
 
+    cdef int clear(self, int32_t length) except -1 nogil
     cdef int add(
         self, int32_t start, int32_t end, int32_t entry, int32_t word_class, int32_t cost
-    ) except -1
+    ) except -1 nogil
 
 
 @cython.final
@@ -52,28 +58,30 @@ cdef class Search:
     cdef int32_t unknown_cost, conversion_cost, beam
 
     cdef Lattice analyse(self, str text, int32_t boundary)
-    cdef int find_path(self, Lattice lattice) except -1
+    cdef int fill(self, Lattice lattice, int32_t boundary) except -1 nogil
+    cdef void find_path(self, Lattice lattice) noexcept nogil
     cdef list read_path(self, Lattice lattice, bint with_offsets)
+    cdef Py_ssize_t spell_runs(self, Lattice lattice) noexcept nogil
     cdef int _extend(
         self, Lattice lattice, int32_t start, int32_t place, int32_t node, bint written
-    ) except -1
+    ) except -1 nogil
     cdef int _visit(
         self, Lattice lattice, int32_t start, int32_t end, int32_t node, bint written
-    ) except -1
-    cdef int32_t _written_cost(self, const Py_UCS4* text, int32_t entry) noexcept
-    cdef Py_ssize_t _first_form(self, uint32_t character) noexcept
-    cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept
+    ) except -1 nogil
+    cdef int32_t _written_cost(self, const Py_UCS4* text, int32_t entry) noexcept nogil
+    cdef Py_ssize_t _first_form(self, uint32_t character) noexcept nogil
+    cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept nogil
 
-    cdef inline uint16_t _symbol(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+    cdef inline uint16_t _symbol(self, Py_ssize_t entry, Py_ssize_t place) noexcept nogil:
         return self.spellings[self.offsets[entry] + place]
 
-    cdef inline uint32_t character(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+    cdef inline uint32_t character(self, Py_ssize_t entry, Py_ssize_t place) noexcept nogil:
         return self.symbols[self._symbol(entry, place) & SYMBOL_BITS, 0]
 
-    cdef inline uint32_t hanja(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+    cdef inline uint32_t hanja(self, Py_ssize_t entry, Py_ssize_t place) noexcept nogil:
         return self.symbols[self._symbol(entry, place) & SYMBOL_BITS, 1]
 
-    cdef inline bint starts_run(self, Py_ssize_t entry, Py_ssize_t place) noexcept:
+    cdef inline bint starts_run(self, Py_ssize_t entry, Py_ssize_t place) noexcept nogil:
         return place == 0 or self._symbol(entry, place) & STARTS_RUN
 
 

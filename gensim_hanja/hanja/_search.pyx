@@ -1,20 +1,23 @@
 """The one search: the cheapest division of a text into lexicon entries (Viterbi)."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
+from cpython.mem cimport PyMem_RawFree
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport INT32_MAX, INT64_MAX
 
 from gensim_hanja._core.keyindex cimport prefetch
+from gensim_hanja._core.memory cimport grown
 from gensim_hanja._core.script cimport is_hanja
 
 import numpy as np
 
 cdef extern from "Python.h":
     Py_UCS4* PyUnicode_AsUCS4(object text, Py_UCS4* buffer, Py_ssize_t size, int null) except NULL
+    bint Py_UNICODE_ISSPACE(Py_UCS4 character) nogil
 
 cdef enum:
-    MOST_RIVALS = 256  # Edges that may precede one place; real lexicons have a few dozen.
+    RIVAL_BITS = 8
+    MOST_RIVALS = 1 << RIVAL_BITS  # Edges before one place; real lexicons have a few dozen.
     LONGEST_TEXT = 10_000_000
     FETCHED_AHEAD = 6  # Characters.
 
@@ -23,39 +26,35 @@ MAX_LENGTH = LONGEST_TEXT
 
 @cython.final
 cdef class Lattice:
-    """The working memory of one call, so that threads share nothing that changes."""
+    """The working memory of one caller, so that threads share nothing that changes."""
 
-    def __cinit__(self, str text not None):
-        if len(text) > LONGEST_TEXT:
-            raise ValueError(f"cannot read {len(text):,} characters at once, only {MAX_LENGTH:,}")
-        self.length = len(text)
-        cdef Py_ssize_t size = self.length + 1
-        self.text = <Py_UCS4*> PyMem_Malloc(4 * size * sizeof(Py_UCS4))
-        if not self.text:
-            raise MemoryError()
+    def __dealloc__(self):
+        PyMem_RawFree(self.text)
+        PyMem_RawFree(self.edges)
+
+    cdef int clear(self, int32_t length) except -1 nogil:
+        """Make room for a new `text`, which the caller then writes."""
+        cdef Py_ssize_t size = length + 1, place
+        if size > self.text_capacity:
+            self.text = <Py_UCS4*> grown(self.text, size * (4 * sizeof(Py_UCS4) + sizeof(Run)))
+            self.text_capacity = size
         self.output = self.text + size
         self.ending_at = <int32_t*> self.text + 2 * size
         self.path = self.ending_at + size
-        PyUnicode_AsUCS4(text, self.text, size, 1)
+        self.runs = <Run*> (self.path + size)
+        self.length, self.edge_count, self.text[length] = length, 0, 0
         for place in range(size):
             self.ending_at[place] = -1
-
-    def __dealloc__(self):
-        PyMem_Free(self.text)
-        PyMem_Free(self.edges)
+        return 0
 
     cdef int add(
         self, int32_t start, int32_t end, int32_t entry, int32_t word_class, int32_t cost
-    ) except -1:
-        cdef Edge* grown
+    ) except -1 nogil:
         if self.edge_count == self.capacity:
             if self.capacity > INT32_MAX // 2:
                 raise MemoryError()
             self.capacity = 2 * self.capacity if self.capacity else 8 * self.length + 16
-            grown = <Edge*> PyMem_Realloc(self.edges, self.capacity * sizeof(Edge))
-            if not grown:
-                raise MemoryError()
-            self.edges = grown
+            self.edges = <Edge*> grown(self.edges, self.capacity * sizeof(Edge))
         self.edges[self.edge_count] = Edge(
             total=0, start=start, end=end, entry=entry, cost=cost, word_class=word_class,
             previous=0, same_end=self.ending_at[end],
@@ -117,8 +116,16 @@ cdef class Search:
         return found
 
     cdef Lattice analyse(self, str text, int32_t boundary):
+        if len(text) > LONGEST_TEXT:
+            raise ValueError(f"cannot read {len(text):,} characters at once, only {MAX_LENGTH:,}")
+        cdef Lattice lattice = Lattice.__new__(Lattice)
+        lattice.clear(len(text))
+        PyUnicode_AsUCS4(text, lattice.text, len(text), 0)
+        self.fill(lattice, boundary)
+        return lattice
+
+    cdef int fill(self, Lattice lattice, int32_t boundary) except -1 nogil:
         """Lay out every entry that occurs in the text, and find the best path through them."""
-        cdef Lattice lattice = Lattice.__new__(Lattice, text)
         cdef int32_t start, first, ahead
         cdef Py_UCS4 character
         lattice.add(-1, 0, NO_ENTRY, boundary, 0)
@@ -128,7 +135,7 @@ cdef class Search:
             ahead = min(start + FETCHED_AHEAD, lattice.length - 1)
             self.trie.expect(lattice.text[ahead], lattice.text[ahead + 1])
             character = lattice.text[start]
-            if character.isspace() or character == "_":
+            if Py_UNICODE_ISSPACE(character) or character == "_":
                 lattice.ending_at[start + 1] = lattice.ending_at[start]
                 continue
             first = lattice.edge_count
@@ -139,11 +146,11 @@ cdef class Search:
             elif lattice.ending_at[start + 1] < first:
                 lattice.add(start, start + 1, NO_ENTRY, self.unknown_class, self.unknown_cost)
         self.find_path(lattice)
-        return lattice
+        return 0
 
     cdef int _extend(
         self, Lattice lattice, int32_t start, int32_t place, int32_t node, bint written
-    ) except -1:
+    ) except -1 nogil:
         """Follow the character at `place` from `node`: a Hanja by each of its sounds."""
         cdef uint32_t character = lattice.text[place]
         cdef Py_ssize_t first, row, earlier
@@ -163,12 +170,14 @@ cdef class Search:
 
     cdef int _visit(
         self, Lattice lattice, int32_t start, int32_t end, int32_t node, bint written
-    ) except -1:
+    ) except -1 nogil:
         """Add the entries of `node` as edges, then go deeper."""
         cdef int32_t entry, cost, word_class = -1
         if node == 0:
             return 0
         cdef int32_t first = self.trie.nodes[node].first_key
+        if self.trie.nodes[node].key_count:
+            prefetch(&self.costs[first])
         for entry in range(first, first + self.trie.nodes[node].key_count):
             if not written:
                 if self.classes[entry] != word_class:  # A class's cheapest reading comes first.
@@ -183,7 +192,7 @@ cdef class Search:
             self._extend(lattice, start, end, node, written)
         return 0
 
-    cdef int32_t _written_cost(self, const Py_UCS4* text, int32_t entry) noexcept:
+    cdef int32_t _written_cost(self, const Py_UCS4* text, int32_t entry) noexcept nogil:
         """The cost of reading text in Hanja as this entry; -1 unless it has just those Hanja."""
         cdef uint32_t character, hanja
         cdef Py_ssize_t place, first, row
@@ -202,7 +211,7 @@ cdef class Search:
                 converts_korean |= self.forms[first, KOREAN] == character
         return self.costs[entry] + (self.conversion_cost if converts_korean else 0)
 
-    cdef Py_ssize_t _first_form(self, uint32_t character) noexcept:
+    cdef Py_ssize_t _first_form(self, uint32_t character) noexcept nogil:
         cdef Py_ssize_t low = 0, high = self.forms.shape[0], middle
         while low < high:
             middle = (low + high) >> 1
@@ -212,10 +221,10 @@ cdef class Search:
                 high = middle
         return low
 
-    cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept:
+    cdef bint _is_form(self, Py_ssize_t row, uint32_t character) noexcept nogil:
         return row < self.forms.shape[0] and self.forms[row, WRITTEN] == character
 
-    cdef int find_path(self, Lattice lattice) except -1:
+    cdef void find_path(self, Lattice lattice) noexcept nogil:
         """Fill `lattice.path` by the edges' present costs."""
         cdef Edge* edges = lattice.edges
         cdef Rivals rivals
@@ -237,13 +246,24 @@ cdef class Search:
         index = last.previous
         for step in reversed(range(lattice.path_length)):
             lattice.path[step], index = index, edges[index].previous
-        return 0
 
     cdef list read_path(self, Lattice lattice, bint with_offsets):
         """The Hanja runs on the path, as strings or as (start, end, string)."""
         cdef list found = []
+        cdef Py_ssize_t at
+        cdef Run run
+        for at in range(self.spell_runs(lattice)):
+            run = lattice.runs[at]
+            hanja = PyUnicode_FromKindAndData(
+                PyUnicode_4BYTE_KIND, lattice.output + run.start, run.end - run.start
+            )
+            found.append((run.start, run.end, hanja) if with_offsets else hanja)
+        return found
+
+    cdef Py_ssize_t spell_runs(self, Lattice lattice) noexcept nogil:
+        """Write the path's Hanja to `lattice.output`, note their `runs`, and count those."""
         cdef Edge* edge
-        cdef Py_ssize_t step, place, row, start = 0, end = 0
+        cdef Py_ssize_t step, place, row, count = 0
         cdef uint32_t hanja
         cdef bint divides, after_loose_hanja = False
         for step in range(lattice.path_length):
@@ -260,31 +280,23 @@ cdef class Search:
                         hanja = self.forms[row, KOREAN] if self._is_form(row, hanja) else hanja
                 after_loose_hanja = edge.entry == NO_ENTRY
                 if hanja:
-                    if divides or place != end:
-                        emit(found, lattice, start, end, with_offsets)
-                        start = place
-                    lattice.output[place], end = hanja, place + 1
-        emit(found, lattice, start, end, with_offsets)
-        return found
-
-
-cdef int emit(
-    list found, Lattice lattice, Py_ssize_t start, Py_ssize_t end, bint with_offsets
-) except -1:
-    if start < end:
-        run = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, lattice.output + start, end - start)
-        found.append((start, end, run) if with_offsets else run)
-    return 0
+                    if divides or not count or place != lattice.runs[count - 1].end:
+                        lattice.runs[count].start = place
+                        count += 1
+                    lattice.output[place], lattice.runs[count - 1].end = hanja, place + 1
+        return count
 
 
 cdef struct Rivals:  # The edges that lead up to one place.
     int32_t count
     int32_t edges[MOST_RIVALS]
-    int64_t totals[MOST_RIVALS]
+    int64_t ranks[MOST_RIVALS]  # The total and, below it, the place here: one minimum finds both.
     const uint8_t* transitions[MOST_RIVALS]  # From the edge's class to each class.
 
 
-cdef inline void gather(Rivals* rivals, Search search, Lattice lattice, int32_t place) noexcept:
+cdef inline void gather(
+    Rivals* rivals, Search search, Lattice lattice, int32_t place
+) noexcept nogil:
     cdef Edge* edges = lattice.edges
     cdef int64_t best = INT64_MAX
     cdef int32_t index = lattice.ending_at[place]
@@ -294,17 +306,17 @@ cdef inline void gather(Rivals* rivals, Search search, Lattice lattice, int32_t 
     rivals.count, index = 0, lattice.ending_at[place]
     while index >= 0 and rivals.count < MOST_RIVALS:
         rivals.edges[rivals.count] = index
-        rivals.totals[rivals.count] = edges[index].total
+        rivals.ranks[rivals.count] = edges[index].total * MOST_RIVALS + rivals.count
         rivals.transitions[rivals.count] = &search.transitions[spaced, edges[index].word_class, 0]
         rivals.count += edges[index].total <= best + search.beam
         index = edges[index].same_end
 
 
-cdef inline void follow(const Rivals* rivals, Edge* edge) noexcept:
-    cdef int64_t total, best = INT64_MAX
-    cdef int32_t rival, winner = 0
+cdef inline void follow(const Rivals* rivals, Edge* edge) noexcept nogil:
+    cdef int64_t step, best = INT64_MAX
+    cdef int32_t rival
     for rival in range(rivals.count):
-        total = rivals.totals[rival] + rivals.transitions[rival][edge.word_class]
-        winner = rival if total < best else winner
-        best = min(total, best)
-    edge.total, edge.previous = best + edge.cost, rivals.edges[winner]
+        step = rivals.transitions[rival][edge.word_class]
+        best = min(best, rivals.ranks[rival] + step * MOST_RIVALS)
+    edge.total = (best >> RIVAL_BITS) + edge.cost
+    edge.previous = rivals.edges[best & (MOST_RIVALS - 1)]

@@ -1,33 +1,27 @@
 """Add up weighted rows: how every word, known or not, gets its vector outside training."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free
+from cpython.mem cimport PyMem_RawFree
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
 from gensim_hanja.isa cimport Primitives, primitives
 from gensim_hanja._core.keyindex cimport KeyIndex
+from gensim_hanja._core.memory cimport grown
 from gensim_hanja._core.packed cimport PackedRows
+from gensim_hanja._core.script cimport is_simple
 from gensim_hanja._core.stored cimport StoredRows
-from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams, grown
-
-from unicodedata import normalize
+from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams
 
 import numpy as np
 
 from gensim_hanja._core.rows import resized
-
-cdef extern from "Python.h":
-    enum:
-        PyBUF_WRITABLE
-    int PyObject_GetBuffer(object, Py_buffer*, int) except -1
-    void PyBuffer_Release(Py_buffer*)
+from gensim_hanja.subwords.features import nfc
 
 cdef enum:
     OVERLAPPED = 8  # Words whose cache misses overlap, and whose rows still fit the cache.
 
 cdef const Primitives* simd = primitives(None)
-cdef object empty = np.empty, FLOAT = np.dtype(np.float32)
 cdef str LACKS_ROWS = "vectors_ngrams has fewer rows than the model uses"
 
 
@@ -137,45 +131,43 @@ cdef class Batch:
     """The n-grams of some words, and the working memory of the one call that composes them."""
 
     cdef Ngrams ngrams
-    cdef Py_ssize_t* starts
+    cdef object array
+    cdef Py_ssize_t starts[OVERLAPPED + 1]
     cdef void** rows
     cdef float* shares
     cdef float* centred
     cdef int32_t* ids
     cdef Py_ssize_t capacity  # In bytes.
-    cdef bint lacks_rows
+    cdef float[::1] vector  # Copying it is quicker than asking a new array for its memory.
 
-    def __cinit__(self, extractor):
+    def __cinit__(self, extractor, KeyIndex index, Py_ssize_t size):
+        self.vector = self.array = np.empty(size, np.float32)
         self.ngrams = Ngrams.__new__(Ngrams, extractor)
+        self.ngrams.destination = index
 
-    cdef int fill(self, list words, Py_ssize_t size) except -1:
-        self.ngrams.clear()
-        for word in words:
-            if not isinstance(word, str):
-                raise KeyError(f"Key {word!r} not present")
-            if not self.ngrams.bucket:
-                raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
-            self.ngrams.add(normalize("NFC", word))
-        cdef Py_ssize_t places = len(self.ngrams.ends) + 1, at
-        cdef Py_ssize_t count = self.ngrams.count
-        cdef Py_ssize_t needed = 8 * places + 16 * count + 4 * size
+    def __dealloc__(self):
+        PyMem_RawFree(self.rows)
+
+    cdef int queue(self, word) except -1:
+        if not isinstance(word, str):
+            raise KeyError(f"Key {word!r} not present")
+        if not self.ngrams.bucket:
+            raise KeyError(f"Key {word!r} not present, and the model has no n-grams")
+        return self.ngrams.queue(word if type(word) is str and is_simple(word) else nfc(word))
+
+    cdef int cut(self, Py_ssize_t words) except -1 nogil:
+        """Take the next words from the queue, in place of the last."""
+        cdef Py_ssize_t word
+        self.ngrams.count = 0
+        for word in range(words):
+            self.ngrams.cut_next()
+            self.starts[word + 1] = self.ngrams.count
+        cdef Py_ssize_t count = self.ngrams.count, needed = 16 * count + 4 * self.vector.shape[0]
         if needed > self.capacity:
-            self.starts, self.capacity = <Py_ssize_t*>grown(self.starts, needed), needed
-        self.rows = <void**>(self.starts + places)
+            self.rows, self.capacity = <void**>grown(self.rows, needed), needed
         self.shares = <float*>(self.rows + count)
         self.ids = <int32_t*>(self.shares + count)
         self.centred = <float*>(self.ids + count)
-        self.starts[0] = 0
-        for at in range(1, places):
-            self.starts[at] = self.ngrams.ends[at - 1]
-        return 0
-
-    def __dealloc__(self):
-        PyMem_Free(self.starts)
-
-    cdef int check(self) except -1:
-        if self.lacks_rows:
-            raise ValueError(LACKS_ROWS)
         return 0
 
 
@@ -209,7 +201,7 @@ cdef class Composer:
             self.mean = np.reshape(transform.mean, self.size)
             matrix = np.reshape(transform.matrix, (self.size, self.size))
             self.matrix = resized(matrix, self.size)  # Aligned rows load faster.
-            self.matrix_rows = empty(self.size, np.uintp)
+            self.matrix_rows = np.empty(self.size, np.uintp)
             for d in range(self.size):
                 self.matrix_rows[d] = <uintptr_t>&self.matrix[d, 0]
 
@@ -217,63 +209,58 @@ cdef class Composer:
         """Write the words' vectors; if `raw`, without the post-processing."""
         if len(words) != vectors.shape[0] or vectors.shape[1] != self.size:
             raise ValueError("the words and the array do not fit together")
-        cdef Batch batch = Batch.__new__(Batch, self.extractor)
+        cdef Batch batch = Batch.__new__(Batch, self.extractor, self.index, self.size)
         cdef Py_ssize_t first = 0, count = len(words)
-        batch.fill(words, self.size)
+        for word in words:
+            batch.queue(word)
         with nogil:
             while first < count:
-                self.compose(batch, first, min(first + OVERLAPPED, count), &vectors[0, 0], raw)
+                self.compose(batch, min(OVERLAPPED, count - first), &vectors[first, 0], raw)
                 first += OVERLAPPED
-        batch.check()
 
     def vector(self, word):
-        """One word's vector, without the cost of a memoryview."""
-        cdef Batch batch = self.spare or Batch.__new__(Batch, self.extractor)
-        cdef Py_buffer result
+        cdef Batch batch = self.spare or Batch.__new__(Batch, self.extractor, self.index, self.size)
         self.spare = None  # Another thread may run while the word is read.
-        batch.fill([word], self.size)
-        vector = empty(self.size, FLOAT)
-        PyObject_GetBuffer(vector, &result, PyBUF_WRITABLE)
-        self.compose(batch, 0, 1, <float*>result.buf, False)
-        PyBuffer_Release(&result)
-        batch.check()
+        batch.queue(word)
+        self.compose(batch, 1, &batch.vector[0], False)
+        vector = batch.array.copy()
         self.spare = batch
         return vector
 
-    cdef void compose(
-        self, Batch batch, Py_ssize_t first, Py_ssize_t last, float* vectors, bint raw
-    ) noexcept nogil:
-        cdef Py_ssize_t* starts = batch.starts
-        cdef const uint64_t* keys = batch.ngrams.key_buffer + starts[first]
-        cdef Py_ssize_t count = starts[last] - starts[first], word, k, kept = 0, start, end
+    cdef int compose(self, Batch batch, Py_ssize_t words, float* vectors, bint raw) except -1 nogil:
+        """Write the vectors of the next words in the batch's queue."""
+        batch.cut(words)
+        cdef const uint64_t* keys = batch.ngrams.key_buffer
+        cdef Py_ssize_t count = batch.ngrams.count, word, k, kept = 0, start, end
         cdef Py_ssize_t kept_before[OVERLAPPED + 1]
         cdef int32_t* ids = batch.ids
         cdef float* shares = batch.shares
         cdef float* vector
-        self.index.find_into(keys, count, ids)
-        for k in range(count):
-            ids[k] = self.row_of[ids[k]] if 0 <= ids[k] < self.row_of.shape[0] else -1
-        for word in range(first, last):
-            start, end = starts[word] - starts[first], starts[word + 1] - starts[first]
-            kept_before[word - first] = kept
+        if self.index.size > self.row_of.shape[0]:
+            raise ValueError(LACKS_ROWS)
+        self.index.find_values(keys, count, &self.row_of[0] if self.index.size else NULL, ids)
+        for word in range(words):
+            start, end = batch.starts[word], batch.starts[word + 1]
+            kept_before[word] = kept
             weigh(&self.weights, keys + start, end - start, False, shares + start)
             for k in range(start, end):
                 if ids[k] >= self.row_count:
-                    batch.lacks_rows = True
-                elif ids[k] >= 0:
+                    raise ValueError(LACKS_ROWS)
+                if ids[k] >= 0:
                     if self.table is not None:
                         batch.rows[kept] = self.table.fetched(ids[k])
                     ids[kept], shares[kept] = ids[k], shares[k]
                     kept += 1
-        kept_before[last - first] = kept
-        for word in range(first, last):
-            start, end = kept_before[word - first], kept_before[word - first + 1]
+        kept_before[words] = kept
+        for word in range(words):
+            start, end = kept_before[word], kept_before[word + 1]
             vector = vectors + word * self.size
             if raw or self.mean is None:
                 self.add_up(batch, start, end, vector)
             else:
                 self.add_up(batch, start, end, batch.centred)
                 self.transform(batch, start, end, vector)
+        return 0
 
     cdef inline void add_up(
         self, Batch batch, Py_ssize_t start, Py_ssize_t end, float* total

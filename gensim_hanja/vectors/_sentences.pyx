@@ -1,7 +1,7 @@
 """Add up the n-gram vectors of sentences; sentences.py says what they are."""
 
 cimport cython
-from cpython.mem cimport PyMem_Free
+from cpython.mem cimport PyMem_RawFree
 from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -9,7 +9,8 @@ from libc.string cimport memcpy, memset
 from gensim_hanja._core.dot cimport set_length
 from gensim_hanja._core.keyindex cimport KeyIndex, prefetch
 from gensim_hanja.isa cimport Primitives, primitives
-from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams, grown
+from gensim_hanja._core.memory cimport grown
+from gensim_hanja.subwords.ngrams cimport SHIFT, Ngrams
 
 import numpy as np
 
@@ -88,9 +89,9 @@ cdef class Scratch:
     cdef Py_ssize_t count, capacity
 
     def __dealloc__(self):
-        PyMem_Free(self.uses)
-        PyMem_Free(self.slots)
-        PyMem_Free(self.rows)
+        PyMem_RawFree(self.uses)
+        PyMem_RawFree(self.slots)
+        PyMem_RawFree(self.rows)
 
     cdef inline int note(self, uint64_t name, float weight) except -1:
         if self.count == self.capacity:

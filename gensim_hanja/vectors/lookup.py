@@ -1,6 +1,7 @@
 """From any spelling of a word, known or not, to its vector."""
 
 from collections.abc import Callable, Iterable
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from gensim_hanja.subwords.compose import Composer
 from gensim_hanja.subwords.features import nfc
 from gensim_hanja.text import tokenizer_names
 from gensim_hanja.text.corpus import split_prose
+from gensim_hanja.vectors._keys import UNSETTLED, find_all_as_spelt, find_as_spelt
 from gensim_hanja.vectors.store import RowStore
 
 type Key = str | int | np.integer
@@ -34,8 +36,8 @@ def spelling_of(store: RowStore, word: str) -> str:
 
 
 def vector_of(store: RowStore, word: Key, norm: bool) -> Floats:
-    index = store.vocabulary.index.get(word)
-    if index is None:
+    index = find_as_spelt(store.vocabulary, word)
+    if index == UNSETTLED or (index < 0 and store.tokenizer):
         index, word = resolve(store, word)
     if index < 0:
         vector = store.derived(composer).vector(word)
@@ -49,16 +51,18 @@ def vector_of(store: RowStore, word: Key, norm: bool) -> Floats:
 
 def vectors_of(store: RowStore, words: Iterable[Key], raw: bool = False) -> Floats:
     """One row a word; if `raw`, as training sees it, without the post-processing."""
-    found = [resolve(store, word) for word in words]
-    indices = np.array([index for index, _ in found], np.int64)
+    words = list(words)
+    indices = np.asarray(find_all_as_spelt(store.vocabulary, words))
+    for at in np.flatnonzero(indices < 0 if store.tokenizer else indices == UNSETTLED).tolist():
+        indices[at], words[at] = resolve(store, words[at])
     is_known = indices >= 0
     known = _input_vectors(store, indices[is_known]) if raw else store.vectors[indices[is_known]]
     if is_known.all():
         return np.asarray(known)
-    unknown = composed(store, [spelling for index, spelling in found if index < 0], raw)
+    unknown = composed(store, list(compress(words, (~is_known).tolist())), raw)
     if not len(known):
         return unknown
-    result = np.empty((len(found), store.size), np.float32)
+    result = np.empty((len(words), store.size), np.float32)
     result[is_known], result[~is_known] = known, unknown
     return result
 
@@ -122,8 +126,7 @@ def read_only(matrix: Floats) -> Floats:
 def composed(store: RowStore, words: list[Any], raw: bool = False) -> Floats:
     """From n-grams alone."""
     compose, vectors = store.derived(composer), np.empty((len(words), store.size), np.float32)
-    # One thread cuts n-grams, which needs the GIL, while the other adds up rows.
-    in_parts(lambda part: compose.compose_into(words[part], vectors[part], raw), len(words), 256, 2)
+    in_parts(lambda part: compose.compose_into(words[part], vectors[part], raw), len(words), 512, 8)
     return vectors
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gensim_hanja.subwords.features import Extractor, nfc, plain_form
+from gensim_hanja.vectors._keys import UNSETTLED, find_as_spelt
 
 ALWAYS_KEPT = 2**32 - 1  # As a `sample_int`.
 
@@ -64,14 +65,12 @@ class Vocabulary:
 
     def find(self, key: Any) -> int:
         """The index of a key, of the key that another spelling stands for, or -1."""
-        index = self.index.get(key)
-        if index is not None:
+        index = find_as_spelt(self, key)
+        if index != UNSETTLED:
             return index
-        if not isinstance(key, str):
-            return int(key) if isinstance(key, int | np.integer) and 0 <= key < len(self) else -1
-        word = nfc(key)
-        is_only_spelling = word is key and "(" not in word and word not in self.senses
-        return -1 if is_only_spelling else self._resolve(word)
+        if isinstance(key, str):
+            return self._resolve(nfc(key))
+        return int(key) if isinstance(key, int | np.integer) and 0 <= key < len(self) else -1
 
     def training_index(self, token: str) -> int:
         """As `find`, but a reading too rare for a key folds into the plain one."""

@@ -39,8 +39,8 @@ def test_only_a_real_homograph_keeps_sense_keys(sensed):
     )
     assert wv.senses("학교") == []
     assert wv.get_vecattr("수도", "count") == 4
-    assert wv.similarity("사기(士氣)", "학생") > wv.similarity("사기(士氣)", "은행")
-    assert wv.similarity("사기(詐欺)", "학생") < wv.similarity("사기(詐欺)", "은행")
+    assert wv.similarity("사기(士氣)", "학생") > wv.similarity("사기(詐欺)", "학생") + 0.1
+    assert wv.similarity("사기(詐欺)", "은행") > wv.similarity("사기(士氣)", "은행")
 
 
 def test_a_folded_key_has_the_hanja_that_the_corpus_gave(sensed):

@@ -234,6 +234,7 @@ def test_estimate_memory_is_near_what_is_allocated():
     tracemalloc.start()
     model.build_vocab(copy.deepcopy(corpus))
     train_on(model, corpus)
+    assert len(model.wv.vectors) == len(model.wv)  # They are composed when first read.
     allocated = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert model.estimate_memory()["total"] == pytest.approx(allocated, rel=0.2)
