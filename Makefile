@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 WORD ?= 사회형
 COMPILED := setup.py pyproject.toml $(shell find gensim_hanja -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: demo test docs sanitize
+.PHONY: demo test docs sanitize platforms
 
 demo: $(VENV)/demo-ready
 	$(BIN)/python examples/train_and_query.py --word $(WORD) $(CORPUS)
@@ -26,6 +26,11 @@ sanitize: $(VENV)/test-ready
 	cd build/asan/lib && FUZZ_ROUNDS=$${FUZZ_ROUNDS:-500} ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		$(abspath $(BIN))/python -m pytest -q $(abspath $(wildcard tests/*/test_fuzz.py))
+
+# The loop's tests on Arm and on Windows, under emulators. CI does not run this.
+platforms: $(VENV)/test-ready
+	$(BIN)/python setup.py -q build_ext --inplace
+	$(BIN)/python tools/platforms.py
 
 $(VENV)/gensim-ready: .python-version
 	@$(PYTHON) -c '' 2>/dev/null || { \

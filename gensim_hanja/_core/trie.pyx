@@ -48,7 +48,9 @@ cdef class Trie:
             most_nodes += sizes[key] - depth
             before, start = start, start + sizes[key]
         self.places = most_nodes * 5 // 3 + 1
-        self.nodes = np.zeros(FIRST_HASHED + self.places, NODE)
+        nodes = np.empty(FIRST_HASHED + self.places, NODE)  # `zeros` would get no huge pages.
+        nodes.view(np.uint8).fill(0)
+        self.nodes = nodes
 
         cdef int32_t[::1] path = np.zeros(lengths.max(initial=0) + 1, np.int32)
         start = 0
