@@ -44,6 +44,9 @@ cdef extern from "simd.h" nogil:
             const float*, float*, const Outputs*, float*, Context*, Py_ssize_t
         ) noexcept nogil
         void (*scan)(const uint32_t*, Py_ssize_t, Py_ssize_t, const float*, float*) noexcept nogil
+        void (*scan_packed)(
+            const uint32_t*, Py_ssize_t, Py_ssize_t, int, const float*, Py_ssize_t, float*
+        ) noexcept nogil
 
 
 cdef const Primitives* primitives(name, dtype=*) except NULL

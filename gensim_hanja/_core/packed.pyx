@@ -3,9 +3,11 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
+from gensim_hanja.isa cimport Primitives, primitives
+
 import numpy as np
 
-from gensim_hanja._core.rows import TINY, row_ranges
+from gensim_hanja._core.rows import TINY, padded_size, row_ranges
 
 # In standard deviations: the least squared error on a normal variable.
 CLIPS = {3: 2.15, 4: 2.55, 5: 2.95, 6: 3.4, 8: 3.9}
@@ -86,6 +88,32 @@ cdef class PackedRows:
             for at in range(numbers.shape[0]):
                 self.add_row(numbers[at] + self.count * (numbers[at] < 0), 1, &unpacked[at, 0])
         return result.reshape(*chosen.shape, self.size)
+
+    def dot(self, vector, Py_ssize_t start, Py_ssize_t stop, isa=None):
+        """`self[start:stop] @ vector`, without unpacking the rows."""
+        if not 0 <= start <= stop <= self.count:
+            raise IndexError(f"rows {start} to {stop} of {self.count}")
+        cdef const Primitives* simd = primitives(isa)
+        cdef Py_ssize_t width = self.code_view.shape[1], pitch = padded_size(width), field
+        # The scan reads past a row's end, so it leaves out the last rows.
+        cdef Py_ssize_t end = max(min(stop, self.count - (pitch - 1) // width), start)
+        query = np.zeros((32 // self.bits, pitch), np.float32)
+        for field in range(len(query)):
+            stretch = vector[field * width : (field + 1) * width]
+            query[field, : len(stretch)] = np.ldexp(stretch, -field * self.bits)
+        products = np.zeros(stop - start, np.float32)
+        cdef float[:, ::1] factors = query
+        cdef float[::1] sums = products
+        if start < end:
+            with nogil:
+                simd.scan_packed(
+                    &self.code_view[start, 0], end - start, width, self.bits, &factors[0, 0], pitch,
+                    &sums[0],
+                )
+        products += np.sum(vector) / 2  # A level stands for the middle of its step.
+        products *= self.steps[start:stop]
+        products[end - start :] = self[end:stop] @ vector
+        return products
 
     cdef void add_row(self, Py_ssize_t row, float factor, float* total) noexcept nogil:
         cdef const uint32_t* codes = &self.code_view[row, 0]

@@ -48,6 +48,8 @@ typedef struct {
                       Context *context, ptrdiff_t width);
     void (*scan)(const uint32_t *codes, ptrdiff_t blocks, ptrdiff_t quads, const float *query,
                  float *products);
+    void (*scan_packed)(const uint32_t *codes, ptrdiff_t rows, ptrdiff_t width, int bits,
+                        const float *query, ptrdiff_t pitch, float *products);
 } Primitives;
 
 typedef struct {

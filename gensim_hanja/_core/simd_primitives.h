@@ -340,9 +340,41 @@ static TARGET void NAME(scan)(const uint32_t *codes, ptrdiff_t blocks, ptrdiff_t
         }
 }
 
+/* The product of `query` with each row of `width` codes, whose fields count from their middle.
+ * `query` has `pitch` numbers a field, zeros past `width`, with the factor that undoes the field's
+ * place. Each row is read up to a whole vector, so beyond its end. */
+static TARGET void NAME(scan_packed)(const uint32_t *codes, ptrdiff_t rows, ptrdiff_t width,
+                                     int bits, const float *query, ptrdiff_t pitch, float *products)
+{
+    const int fields = 32 / bits;
+    Ints masks[32 / 3], middles[32 / 3];
+    for (int field = 0; field < fields; field++) {
+        masks[field] = SPLAT_INT((int32_t)(((1u << bits) - 1) << field * bits));
+        middles[field] = SPLAT_INT((int32_t)(0u - (1u << (bits - 1) << field * bits)));
+    }
+    for (; rows; rows--, codes += width, products++) {
+        Floats total = SPLAT(0.0f);
+        float lanes[LANES];
+        for (ptrdiff_t d = 0; d < width; d += LANES) {
+            const Ints levels = LOAD_INTS(codes + d);
+            Floats sum = SPLAT(0.0f);
+            prefetch(codes + d + 1024);
+            for (int field = 0; field < fields; field++) {
+                const Ints level = ADD_INTS(AND_INTS(levels, masks[field]), middles[field]);
+                sum = FMA(LOAD(query + field * pitch + d), TO_FLOATS(level), sum);
+            }
+            total = ADD(total, sum);
+        }
+        UNROLL for (int left = LANES; left > 1; left /= 2) total = PAIR_SUMS(total, total);
+        STORE(lanes, total);
+        *products = lanes[0];
+    }
+}
+
 static const Primitives NAME(primitives) = {
     NAME(copy_twice), NAME(add_change), NAME(weigh),      NAME(unweigh),   NAME(gather),
     NAME(scatter),    NAME(exchange),   NAME(train_tile), NAME(train_bag), NAME(scan),
+    NAME(scan_packed),
 };
 
 #undef GET

@@ -16,6 +16,7 @@ from gensim_hanja.vectors.screening import Codes, shortlist
 
 _LONGEST_SHORTLIST = 1000  # For more neighbours than this, a full scan is as fast.
 _UNPACKED_AT_ONCE = 512
+_MOST_PACKED_SCANS = 8  # For more directions, unpacking the rows pays.
 _FULL_SCANS = 8  # Making the codes costs about as much as these.
 _SMALLEST_CODED = 200_000  # Entries; a smaller matrix stays in the cache.
 _COSINES_AT_ONCE = 1 << 24
@@ -78,6 +79,9 @@ class NearestSearch:
         if isinstance(self.vectors, np.ndarray):
             vectors = np.asarray(self.vectors[span.start : span.stop], np.float32)
             return np.dot(directions, vectors.T, out=out)
+        if span and len(directions) <= _MOST_PACKED_SCANS:
+            out[:] = [self.vectors.dot(towards, span.start, span.stop) for towards in directions]
+            return out
         for first in range(0, len(span), _UNPACKED_AT_ONCE):
             run = span[first : first + _UNPACKED_AT_ONCE]
             out[:, first : first + len(run)] = directions @ self.vectors[run.start : run.stop].T

@@ -20,6 +20,8 @@ def search_of(store: RowStore) -> NearestSearch:
 
 def query_of(store: RowStore, positive: Any, negative: Any = None) -> Query:
     """Each side is a word, a vector, or a list of those or of (either, weight)."""
+    if isinstance(positive, str) and negative is None:  # The usual query, a quarter sooner.
+        return Query(lookup.vector_of(store, positive, True), {lookup.resolve(store, positive)[0]})
     pairs = [
         (item, sign) if isinstance(item, (*KEY_TYPES, np.ndarray)) else (item[0], item[1])
         for side, sign in ((positive, 1), (negative, -1))

@@ -7,12 +7,14 @@ import pytest
 
 from gensim_hanja import HanjaFastText
 from gensim_hanja._core.keyindex import KeyIndex
+from gensim_hanja._core.packed import CLIPS, PackedRows
 from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.isa import AVAILABLE_ISAS
 from gensim_hanja.subwords.features import nfc
 from gensim_hanja.text.batches import all_tokens
 from gensim_hanja.text.tokens import TextBatch, hash_tokens
 from gensim_hanja.training import plan
+from gensim_hanja.vectors import growth
 from gensim_hanja.vectors.screening import Codes, shortlist
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", "25")))
@@ -65,6 +67,8 @@ def test_training_and_lookup(seed, monkeypatch):
     generator = np.random.default_rng(seed)
     pick = lambda *values: values[generator.integers(len(values))]  # noqa: E731
     monkeypatch.setattr(plan, "_LARGE_EPOCH", pick(0, 10**6))
+    monkeypatch.setattr(plan, "_WORDS_A_THREAD", 1)
+    monkeypatch.setattr(growth, "_LARGE_MATRIX", (0, 10**9)[seed % 2])
     words = [random_text(generator, pick(2, 9, 300)) for _ in range(pick(1, 2, 40))]
     corpus = [[pick(*words) for _ in range(length)] for length in (1, 0, 2, 30, pick(3, 3000), 0)]
     hs = pick(0, 1)
@@ -93,13 +97,28 @@ def test_training_and_lookup(seed, monkeypatch):
         if word in model.wv
     ]
     assert np.isfinite(model.wv[queries]).all()
+    np.testing.assert_allclose(model.wv[queries], [model.wv[word] for word in queries], atol=1e-5)
     assert np.isfinite(model.wv.sentence_vectors([queries, []])).all()
 
     worker = plan.make_workers(model.wv.store, model._settings, 10**4, pick(*AVAILABLE_ISAS))[0]
     tokens = generator.integers(-4, len(model.wv) + 3, pick(0, 1, 500)).astype(np.int32)
+    worker.fill_cache()
     assert (
         worker.train(tokens, 0.002, 0, seed)[0] <= ((tokens >= 0) & (tokens < len(model.wv))).sum()
     )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("bits", CLIPS)
+def test_packed_rows_multiply_as_unpacked_ones(bits, seed):
+    generator = np.random.default_rng([bits, seed])
+    count, size = generator.integers(1, [60, generator.choice([12, 330])])
+    rows = PackedRows.of(generator.normal(size=(count, size)).astype(np.float32), bits)
+    vector = unit_rows(generator.normal(size=size).astype(np.float32))
+    for start, stop in ((0, count), sorted(generator.integers(count + 1, size=2))):
+        for isa in AVAILABLE_ISAS:
+            products = rows.dot(vector, start, stop, isa)
+            np.testing.assert_allclose(products, rows[start:stop] @ vector, atol=2e-6)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
