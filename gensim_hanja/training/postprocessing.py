@@ -48,6 +48,8 @@ def finish(store: RowStore, settings: Settings, corpus_words: int, split: Splitt
         blend_outputs(vectors, outputs[: len(vectors)])
     Families.of(split(store.vocabulary), vectors, _mean(vectors)).pull(vectors, POOLING)
     store.transform = Transform.whitening(vectors[:_FITTED_WORDS], WHITENING)
+    # New n-grams start at the mean, which must therefore fit their rows exactly.
+    store.transform.mean[:] = store.transform.mean.astype(store.ngrams.dtype)
     store.show(store.transformed(vectors))
 
 

@@ -7,7 +7,7 @@ from gensim_hanja import HanjaFastText
 from gensim_hanja._core.rows import unit_rows
 from gensim_hanja.training import postprocessing
 from gensim_hanja.training.pooling import Families
-from gensim_hanja.training.splitting import split_keys
+from gensim_hanja.training.splitting import split_keys, started_early
 from gensim_hanja.vectors import lookup
 
 
@@ -17,6 +17,16 @@ def families_of(words, vectors):
     return Families.of(
         split_keys(model.wv.store.vocabulary), vectors, np.zeros(vectors.shape[1], np.float32)
     )
+
+
+def test_an_early_split_is_of_the_keys_as_they_are_in_the_end(model):
+    vocabulary = model.wv.store.vocabulary
+    with started_early(vocabulary) as split:
+        np.testing.assert_array_equal(split(vocabulary), split_keys(vocabulary))
+        model.wv["학교까지"] = model.wv["학교"]
+        stems = split(vocabulary).stems
+    assert len(stems) == len(model.wv)
+    assert stems[-1] == stems[model.wv.get_index("학교")]
 
 
 def test_the_pull_is_towards_a_least_squares_fit():

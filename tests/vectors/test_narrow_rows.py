@@ -100,6 +100,15 @@ def test_queries_agree_with_float32_rows_and_leave_them_narrow(tmp_path):
     assert not narrow.wv.vectors_ngrams.flags.writeable
 
 
+def test_an_update_moves_no_vector_and_leaves_them_narrow():
+    model = HanjaFastText(SENTENCES * 28, **SMALL | {"epochs": 1})
+    words = ["학교", "학교장님", "교육청의", "뷁쉙이"]
+    before = model.wv[words]
+    model.build_vocab([["학교장", "교육청", "뷁쉙"]] * 9, update=True)
+    np.testing.assert_allclose(model.wv[words], before, atol=1e-5)
+    assert model.wv.store.ngrams.dtype == np.float16
+
+
 def test_lent_rows_are_the_models_own_from_then_on():
     model = HanjaFastText(SENTENCES, **SMALL)
     before = model.wv["학교형"]

@@ -9,6 +9,7 @@ from corpora import SENTENCES, train_on
 
 from gensim_hanja import HanjaFastText, HanjaKeyedVectors
 from gensim_hanja._core.rows import unit_rows
+from gensim_hanja.vectors import growth
 
 UNKNOWN = ["학교형", "經濟人", "zzz"]
 
@@ -91,13 +92,16 @@ STEPS = "train update edit assign normalise sort recompose reload map compress"
 
 @pytest.fixture(scope="module")
 def with_defaults():
-    return HanjaFastText(SENTENCES * 28, workers=1), HanjaFastText(SENTENCES, hs=1, workers=1)
+    models = [HanjaFastText(SENTENCES * 28, workers=1), HanjaFastText(SENTENCES, hs=1, workers=1)]
+    with pytest.MonkeyPatch.context() as patch:  # With the float16 rows of a large model.
+        patch.setattr(growth, "_LARGE_MATRIX", 0)
+        return [*models, HanjaFastText(SENTENCES * 28, workers=1)]
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_walk(seed, with_defaults, tmp_path):
     generator = np.random.default_rng(seed)
-    walk = Walk(copy.deepcopy(with_defaults[seed % 3 == 2]), generator, tmp_path)
+    walk = Walk(copy.deepcopy(with_defaults[seed % 3]), generator, tmp_path)
     for step in generator.choice(STEPS.split(), 20):
         print(step)
         getattr(walk, step)()
