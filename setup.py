@@ -10,7 +10,7 @@ from setuptools import Extension, setup
 # A debugging build: bounds checks and AddressSanitizer (see docs/architecture.md).
 CHECKED = bool(os.environ.get("GENSIM_HANJA_CHECKED"))
 SANITIZER = ["-fsanitize=address"] if CHECKED else []
-OPTIMISE = ["/O2"] if sys.platform == "win32" else ["-O1", "-g"] if CHECKED else ["-O3", "-g0"]
+OPTIMISE = ["/O2"] if sys.platform == "win32" else ["-O0", "-g1"] if CHECKED else ["-O3", "-g0"]
 
 extensions = [
     Extension(
