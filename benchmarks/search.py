@@ -11,11 +11,13 @@ import lzma
 import random
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from statistics import mean, median
 from typing import Any
 
 import numpy as np
+from peers import bm25_on_kiwi, tf_idf_classifier
 from scipy.stats import spearmanr
 from workspace import Workspace, command_of, print_table, seconds
 
@@ -57,28 +59,6 @@ def ours(texts: list[str], queries: list[str]) -> list[list[int]]:
     return [[hit.index for hit in hits] for hits in TextIndex(texts).search(queries)]
 
 
-def bm25_on_kiwi() -> Searcher:
-    import bm25s
-    from kiwipiepy import Kiwi
-
-    kiwi = Kiwi()  # On every processor.
-
-    def content(texts: list[str]) -> list[list[str]]:
-        return [
-            [t.form for t in tokens if t.tag[0] in "NVMX" or t.tag in ("SL", "SH", "SN")]
-            for tokens in kiwi.tokenize(texts)
-        ]
-
-    def search(texts: list[str], queries: list[str]) -> np.ndarray:
-        index = bm25s.BM25(k1=1.2, b=0.75)
-        index.index(content(texts), show_progress=False)
-        asked = [list(dict.fromkeys(terms)) or ["없음"] for terms in content(queries)]
-        return index.retrieve(asked, k=10, show_progress=False).documents
-
-    content(["준비"])
-    return search
-
-
 def ndcg(task: Task, search: Searcher) -> float:
     texts, queries, answers = task
     ranks = (
@@ -102,7 +82,7 @@ def similarity(space: Workspace) -> None:
 def retrieval(space: Workspace) -> None:
     """nDCG@10."""
     table = [
-        [name, ndcg(task, ours), space.result(name, lambda t=task: ndcg(t, bm25_on_kiwi()))]
+        [name, ndcg(task, ours), space.result(name, lambda t=task: ndcg(t, bm25_on_kiwi))]
         for name, task in tasks(space).items()
     ]
     print_table(table, ["", "ours", "BM25 on Kiwi"])
@@ -110,18 +90,12 @@ def retrieval(space: Workspace) -> None:
 
 def labels(space: Workspace) -> None:
     """Accuracy on 10,000 texts, as the mean over five draws of the examples."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
-    from sklearn.svm import LinearSVC
 
     from gensim_hanja.tasks import HanjaVectorizer, TextClassifier
 
-    tf_idf = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True)
-    others = (
-        make_pipeline(tf_idf, LinearSVC()),
-        make_pipeline(HanjaVectorizer(), LogisticRegression()),
-    )
+    others = tf_idf_classifier(), make_pipeline(HanjaVectorizer(), LogisticRegression())
     news = [(row["title"], row["topic"]) for row in rows(space, "ynat_dacon_train.tsv.xz")]
     random.Random(0).shuffle(news)
     train, test = (list(zip(*reviews(space, part), strict=True)) for part in ("train", "test"))
@@ -189,9 +163,9 @@ def speed(space: Workspace) -> None:
     theirs = len(few) / seconds(lambda: minilm.encode(few), 2)
     mine = len(texts) / seconds(lambda: encoder.encode(texts))
     table = [["sentences a second", mine, theirs, mine / theirs]]
-    peer = bm25_on_kiwi()
+    bm25_on_kiwi(texts[:10], texts[:1])
     for name, (texts, queries, _) in tasks(space).items():
-        mine, theirs = (seconds(lambda: s(texts, queries), 2) for s in (ours, peer))  # noqa: B023
+        mine, theirs = (seconds(partial(s, texts, queries), 2) for s in (ours, bm25_on_kiwi))
         table.append([f"index and search {name}, s", mine, theirs, theirs / mine])
     print_table(table, ["", "ours", "peer", "ratio"])
 

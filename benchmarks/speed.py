@@ -5,6 +5,7 @@ Keep the machine otherwise idle.
 
 from itertools import islice
 
+from features import features
 from loop import loop
 from paths import command_line, paths
 from queries import queries
@@ -44,7 +45,10 @@ def picture(space: Workspace) -> None:
     figure.savefig(space.work / "speed.png")
 
 
-PARTS = (headline, defaults, paths, command_line, loop, tenfold, queries, tagger, spacing, picture)
+PARTS = (
+    *(headline, defaults, paths, command_line, loop, tenfold),
+    *(queries, features, tagger, spacing, picture),
+)
 
 if __name__ == "__main__":
     command_of({part.__name__: part for part in PARTS})()
