@@ -17,7 +17,7 @@ from gensim_hanja.subwords.table import Terms, sharing_factors
 
 # How often an epoch a cached word is composed again, at least: CBOW, at its higher rate, bears
 # less delay than skip-gram. A longer epoch than this has more, in proportion.
-_BAG_REFRESHES, _SKIP_GRAM_REFRESHES, _LONG_EPOCH = 16, 10, 14_000_000
+_BAG_REFRESHES, _SKIP_GRAM_REFRESHES, _LONG_EPOCH = 25, 10, 14_000_000
 _LONGEST_PERIOD = 16
 # A row takes in full the late changes of this many uses, or this many for each prompt one.
 _LATE_USES, _LATE_PER_PROMPT = 12, 1.5
