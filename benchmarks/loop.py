@@ -56,9 +56,7 @@ def limits(model: HanjaFastText) -> list[list[float | str]]:
     """Raw words a second, if arithmetic or memory traffic on all cores were the only cost."""
     counts, size = model.wv.expandos["count"], model.vector_size
     uses = counts * (model.wv.expandos["sample_int"] / 2**32)
-    composed_rows = (uses / cache_periods(uses, model.sg)) @ (
-        np.diff(model.wv.store.terms.starts) + 1
-    )
+    composed_rows = (uses / cache_periods(uses)) @ (np.diff(model.wv.store.terms.starts) + 1)
     pairs = uses.sum() * (model.window + 1) * (model.negative + 1)
     operations = size * (6 * pairs + 4 * composed_rows)
     output_rows = uses.sum() * (1 + model.negative / plan.negative_reuse(model._settings))

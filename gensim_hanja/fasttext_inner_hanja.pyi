@@ -18,7 +18,6 @@ class Worker:
         ngram_rows: Table,
         cache: WordCache,
         terms: Terms,
-        prompt_steps: Floats,
         keep: NDArray[np.uint32],
         negative: int,
         reuse: int,

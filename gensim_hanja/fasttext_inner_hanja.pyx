@@ -43,7 +43,6 @@ cdef class Worker:
     ----------
     word_rows, ngram_rows, cache : Table, Table and WordCache, of one type: float32 or float16.
     terms : `subwords.table.Terms`, how each word is made of rows, which it names by their places.
-    prompt_steps : for cached words, from `training.caching.cached_steps`.
     keep : (words,) the chance, out of 2**32 - 1, that a word survives subsampling.
     reuse : how many positions, POOL apart, share each negative while its row is in the cache.
     negative_rows, aliases : Table and `alias_table`, or None if `negative` is 0.
@@ -57,7 +56,7 @@ cdef class Worker:
     cdef Table word_rows, ngram_rows, negative_rows, tree_rows, position_rows
     cdef list tables
     cdef WordCache cache
-    cdef const float[::1] term_weights, term_steps, prompt_steps, own_weights, own_steps
+    cdef const float[::1] term_weights, term_steps, own_weights, own_steps
     cdef const int64_t[::1] term_starts, path_starts
     cdef const int32_t[::1] term_rows, path_nodes
     cdef const uint8_t[::1] path_codes
@@ -82,8 +81,8 @@ cdef class Worker:
 
     def __init__(
         self, *, Table word_rows not None, Table ngram_rows not None, WordCache cache not None,
-        terms, prompt_steps, keep, negative, reuse, negative_rows, aliases, tree_rows, paths,
-        position_rows, skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
+        terms, keep, negative, reuse, negative_rows, aliases, tree_rows, paths, position_rows,
+        skip_gram, cbow_mean, window, shrink_windows, compute_loss, isa=None,
     ):
         self.simd = primitives(isa)
         self.word_rows, self.ngram_rows = word_rows, ngram_rows
@@ -100,7 +99,7 @@ cdef class Worker:
         self.width, self.cache = word_rows.width, cache
         self.term_starts, self.term_rows, self.term_weights, self.term_steps = terms[:4]
         self.own_weights, self.own_steps = terms[4:]
-        self.prompt_steps, self.keep, self.negative = prompt_steps, keep, negative
+        self.keep, self.negative = keep, negative
         self.hierarchical = paths is not None
         if self.hierarchical:
             self.path_starts, self.path_nodes, self.path_codes = paths
@@ -248,13 +247,9 @@ cdef class Worker:
         if held >= 0:
             cached = self.cache.vector(held)
             self.stored.add_change(cached, cached, vector, entered, &self.context, self.width)
-        if not self.is_composed[position]:
-            return
-        self.simd.add_change(vector, self.zeros(), vector, entered, &self.context, self.width)
-        if held >= 0:
-            self.distribute(self.words[position], vector, self.prompt_steps, False)
         else:
-            self.distribute(self.words[position], vector, self.term_steps, True)
+            self.simd.add_change(vector, self.zeros(), vector, entered, &self.context, self.width)
+            self.distribute(self.words[position], vector)
 
     cdef void settle(self, int32_t held, float* change) noexcept nogil:
         """Pass what a cached vector has learnt on to the word's rows."""
@@ -262,7 +257,7 @@ cdef class Worker:
         cdef float signs[2]
         rows[:], signs[:] = [self.cache.vector(held), self.cache.base(held)], [1, -1]
         self.stored.gather(change, rows, signs, 2, self.width)
-        self.distribute(self.cache.words[held], change, self.term_steps, True)
+        self.distribute(self.cache.words[held], change)
 
     cdef void refresh(self, int32_t held, float* vector) noexcept nogil:
         cdef void* cached = self.cache.vector(held)
@@ -293,16 +288,13 @@ cdef class Worker:
         cdef Py_ssize_t count = self.list_rows(word, self.term_weights, self.own_weights)
         self.stored.gather(vector, self.listed_rows(), &self.factors[0], count, self.width)
 
-    cdef void distribute(
-        self, int32_t word, const float* change, const float[::1] steps, bint to_own_row
-    ) noexcept nogil:
-        cdef Py_ssize_t ngrams = self.list_rows(word, steps, self.own_steps) - 1
+    cdef void distribute(self, int32_t word, const float* change) noexcept nogil:
+        cdef Py_ssize_t count = self.list_rows(word, self.term_steps, self.own_steps)
         self.stored.scatter(
-            change, self.listed_rows(), &self.factors[0], ngrams + to_own_row, &self.context,
-            self.width,
+            change, self.listed_rows(), &self.factors[0], count, &self.context, self.width
         )
-        if ngrams:
-            self.ngram_rows.count_updates(&self.term_rows[self.term_starts[word]], ngrams)
+        if count > 1:
+            self.ngram_rows.count_updates(&self.term_rows[self.term_starts[word]], count - 1)
 
     cdef void prepare(self, Py_ssize_t centre) noexcept nogil:
         """Make this position's random choices, and have the rows of the next one fetched."""
@@ -353,8 +345,6 @@ cdef class Worker:
                 self.fetcher.add_entry(&self.term_rows[term])
                 self.fetcher.add_entry(&self.term_weights[term])
                 self.fetcher.add_entry(&self.term_steps[term])
-                if self.cache_slots[entering + BURST] >= 0:
-                    self.fetcher.add_entry(&self.prompt_steps[term])
         if self.is_composed[entering + 2 * BURST]:
             self.fetcher.add_entry(&self.term_starts[self.words[entering + 2 * BURST]])
 

@@ -21,14 +21,14 @@ def random_numbers(state):
 
 
 class Reference:
-    def __init__(self, model, periods, limits, reuse):
+    def __init__(self, model, periods, shares, reuse):
         self.model, wv = model, model.wv
         self.own = wv.vectors_vocab.astype(float)
         self.outputs = {
             n: getattr(model, n).astype(float) for n in ("syn1", "syn1neg") if hasattr(model, n)
         }
         self.positions = np.ones((2 * model.window + 1, model.vector_size))
-        self.rows, self.locks, self.limits, self.ngrams = {}, {}, {}, []
+        self.rows, self.locks, self.shares, self.ngrams = {}, {}, {}, []
         for word, rows in zip(wv.index_to_key, wv.buckets_word, strict=True):
             named = [
                 (level, text) for level, texts in enumerate(wv.subwords(word)) for text in texts
@@ -36,7 +36,7 @@ class Reference:
             self.ngrams.append(Counter(named))
             for ngram, row in zip(named, rows, strict=True):
                 self.rows[ngram] = wv.vectors_ngrams[row].astype(float)
-                self.limits[ngram] = limits[0][row], limits[1][row]
+                self.shares[ngram] = shares[row]
                 self.locks[ngram] = wv.vectors_ngrams_lockf[row % len(wv.vectors_ngrams_lockf)]
         self.sharers = Counter(ngram for ngrams in self.ngrams for ngram in ngrams)
         self.periods, self.reuse, self.cache, self.loss = periods, reuse, {}, 0.0
@@ -55,38 +55,34 @@ class Reference:
         own, weights = self.weights(word)
         return own * self.own[word] + sum(weight * self.rows[g] for g, weight in weights.items())
 
-    def distribute(self, word, change, prompt=False):
+    def distribute(self, word, change):
         own, weights = self.weights(word)
         steps = {g: n * min(1, (20 / self.sharers[g]) ** 0.5) for g, n in self.ngrams[word].items()}
         change = change / max(1, own + sum(weights[g] * steps[g] for g in steps))
         locks = self.model.wv.vectors_vocab_lockf
-        self.own[word] += change * locks[word % len(locks)] * (not prompt)
+        self.own[word] += change * locks[word % len(locks)]
         for ngram, step in steps.items():
-            share, most_uses = self.limits[ngram] if self.periods[word] > 1 else (1, 0)
-            times = min((1 - share) * self.periods[word], most_uses) if prompt else share
-            self.rows[ngram] += change * step * self.locks[ngram] * times
+            share = self.shares[ngram] if self.periods[word] > 1 else 1
+            self.rows[ngram] += change * step * self.locks[ngram] * share
 
     def refresh(self, word):
         vector = self.compose(word)
         self.cache[word] = {"vector": vector, "base": vector.copy()}
 
     def enter(self, word):
-        """The word's vector, and whether it was composed for this use."""
         if self.periods[word] == 1:
-            return self.compose(word), True
+            return self.compose(word)
         self.uses[word] += 1
-        if is_due := self.uses[word] % self.periods[word] == 0:
+        if self.uses[word] % self.periods[word] == 0:
             self.settle(word)
             self.refresh(word)
-        return self.cache[word]["vector"].copy(), is_due
+        return self.cache[word]["vector"].copy()
 
-    def leave(self, word, change, was_due):
+    def leave(self, word, change):
         if self.periods[word] == 1:
             self.distribute(word, change)
         else:
             self.cache[word]["vector"] += change
-            if was_due:
-                self.distribute(word, change, prompt=True)
 
     def settle(self, word):
         if held := self.cache.pop(word, None):
@@ -150,12 +146,11 @@ class Reference:
         draw()
         for words in sentences:
             ring, entered = np.zeros((2, len(words), model.vector_size))
-            waiting, due = list(range(len(words))), {}
+            waiting = list(range(len(words)))
             for centre, word in enumerate(words):
                 while waiting and waiting[0] <= centre + model.window:
                     at = waiting.pop(0)
-                    entered[at], due[at] = self.enter(words[at])
-                    ring[at] = entered[at]
+                    ring[at] = entered[at] = self.enter(words[at])
                 draw()
                 alpha = first_alpha + (last_alpha - first_alpha) * done / total
                 reach = (
@@ -180,7 +175,7 @@ class Reference:
                 done += 1
                 last = len(words) if centre + 1 == len(words) else centre + 1 - model.window
                 for at in range(max(centre - model.window, 0), last):
-                    self.leave(words[at], ring[at] - entered[at], due[at])
+                    self.leave(words[at], ring[at] - entered[at])
         for word in sorted(self.cache):
             self.settle(word)
         return total

@@ -117,7 +117,8 @@ class NgramTable:
         rows, weights = rows[: len(steps)].copy(), weights[: len(steps)].copy()
         members = np.bincount(self.rows).astype(np.float32)
         sharers = np.bincount(rows, minlength=len(members))
-        steps = steps * (sharing_factors(sharers) / members)[rows]
+        factors = np.sqrt(_FULL_STEP_WORDS / sharers.clip(_FULL_STEP_WORDS), dtype=np.float32)
+        steps = steps * (factors / members)[rows]
         # An n-gram that repeats, as in ㅋㅋㅋㅋ, would multiply the word's learning rate.
         own_steps = np.reciprocal((own_weights + segment_sums(weights * steps, starts)).clip(1))
         steps *= np.repeat(own_steps, np.diff(starts))
@@ -150,11 +151,6 @@ class NgramTable:
             table.index.__setstate__((state["keys"], state["slots"]))
         table.rows, table.word_count = state["rows"], state["word_count"]
         return table
-
-
-def sharing_factors(sharers: NDArray) -> Floats:
-    """By how much the steps of rows shrink, where so many words have them."""
-    return np.sqrt(_FULL_STEP_WORDS / sharers.clip(_FULL_STEP_WORDS), dtype=np.float32)
 
 
 def levels_of(keys: NDArray[np.uint64]) -> NDArray[np.uint8]:

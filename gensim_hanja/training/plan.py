@@ -10,7 +10,7 @@ from gensim_hanja._core.threads import processors
 from gensim_hanja.fasttext_inner_hanja import Table, WordCache, Worker
 from gensim_hanja.subwords.table import Terms
 from gensim_hanja.training.allocation import grow_outputs
-from gensim_hanja.training.caching import cache_periods, cached_steps, row_totals
+from gensim_hanja.training.caching import cache_periods, row_totals, slowed_by_cache
 from gensim_hanja.training.huffman import update_tree
 from gensim_hanja.training.sampling import alias_table, negative_weights
 from gensim_hanja.training.settings import Settings
@@ -98,15 +98,14 @@ def make_workers(
     is_large = epoch_words >= _LARGE_EPOCH * max(len(counts) / 40_000, 1)
     # A cached vector would drift away from rows that are locked.
     is_cached = is_large and not store.is_locked
-    periods = cache_periods(uses, settings.sg) if is_cached else np.ones(len(counts), np.int32)
+    periods = cache_periods(uses) if is_cached else np.ones(len(counts), np.int32)
     none = busy_ngrams = busy_nodes = np.empty(0, np.intp)
     if is_large and threads > 1:
         [row_uses] = row_totals(terms, uses / periods)
         most = min(_BUSY_NGRAM_ROWS_A_THREAD * threads, _MOST_BUSY_NGRAM_ROWS)
         busy_ngrams = np.argsort(-row_uses)[: min(most, len(store.trained_ngrams))]
         busy_nodes = np.arange(len(counts) - 1)[-_BUSY_TREE_ROWS:]  # The root comes last.
-    steps, prompt_steps = cached_steps(terms, uses, periods)
-    terms = _with_locks(terms._replace(steps=steps), store)
+    terms = _with_locks(slowed_by_cache(terms, uses, periods), store)
     paths = aliases = None
     if settings.hs:
         starts, nodes, codes = outputs.tree.paths
@@ -117,7 +116,6 @@ def make_workers(
     shared: dict[str, Any] = {
         "cache": WordCache(periods, store.own),
         "terms": terms._replace(rows=_places(terms.rows, busy_ngrams, len(store.ngrams))),
-        "prompt_steps": prompt_steps,
         "keep": keep,
         "negative": settings.negative,
         "reuse": negative_reuse(settings) if is_large else 1,

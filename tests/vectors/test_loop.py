@@ -35,11 +35,11 @@ def random_model(**settings):
     return model
 
 
-def assert_agrees(model, isa=None, periods=None, limits=None, reuse=1):
+def assert_agrees(model, isa=None, periods=None, shares=None, reuse=1):
     wv = model.wv
     if periods is None:
-        periods, limits = np.ones(len(wv), int), np.ones((2, len(wv.vectors_ngrams)))
-    reference = Reference(model, periods, limits, reuse)
+        periods, shares = np.ones(len(wv), int), np.ones(len(wv.vectors_ngrams))
+    reference = Reference(model, periods, shares, reuse)
     sentences = [[wv.key_to_index[word] for word in sentence] for sentence in CORPUS]
     tokens = np.array([token for sentence in sentences for token in (*sentence, -1, -2)], np.int32)
     worker = plan.make_workers(model.wv.store, model._settings, len(tokens), isa)[0]
@@ -104,9 +104,9 @@ def test_word_cache_and_row_copies_agree(mode, monkeypatch):
     monkeypatch.setattr(plan, "_UPDATES_HELD", 6)
     monkeypatch.setattr(plan, "processors", lambda: 2)
     monkeypatch.setattr(plan, "cache_periods", lambda *_: periods)
-    limits = np.random.default_rng(3).random((2, len(model.wv.vectors_ngrams)), np.float32)
-    monkeypatch.setattr(caching, "row_limits", lambda *_: limits)
-    assert_agrees(model, None, periods, limits, plan.negative_reuse(model._settings))
+    shares = np.random.default_rng(3).random(len(model.wv.vectors_ngrams), np.float32)
+    monkeypatch.setattr(caching, "late_shares", lambda *_: shares)
+    assert_agrees(model, None, periods, shares, plan.negative_reuse(model._settings))
 
 
 @pytest.mark.parametrize("mode", MODES)
