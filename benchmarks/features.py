@@ -55,7 +55,7 @@ def as_commands(job: str, texts: list[str], labels: list[str]) -> list[float]:
         Path(folder, "queries.txt").write_text("\n".join(texts[: peers.QUERIES]), "utf-8")
         with Path(folder, "table.csv").open("w", encoding="utf-8", newline="") as table:
             csv.writer(table).writerows([("title", "topic"), *zip(texts, labels, strict=True)])
-        run = partial(subprocess.run, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
         return [seconds(partial(run, command), 1) for command in commands]
 
 
@@ -66,5 +66,5 @@ def features(space: Workspace) -> None:
     for job in JOBS:
         for interface, measure in (("Python", in_python), ("command", as_commands)):
             timings = [measure(job, texts[part], labels[part]) for part in PARTS][1:]
-            table.append([job, interface, *(f"{p / o:.1f}x ({o:.2f} s)" for p, o in timings)])
+            table.append([job, interface, *(f"{p / o:.1f}x ({o:.2g} s)" for p, o in timings)])
     print_table(table, ["", "", *(f"{len(texts[part]):,} texts" for part in PARTS[1:])])
