@@ -12,4 +12,5 @@ def separate(
     signs: NDArray[np.int8],
     emphasis: float,
     cost: float,
+    tolerance: float,
 ) -> Floats: ...

@@ -14,8 +14,6 @@ import numpy as np
 cdef enum:
     MOST_PASSES = 200
 
-cdef float TOLERANCE = 0.05
-
 
 def separate(
     const float[:, ::1] dense,
@@ -26,11 +24,13 @@ def separate(
     const int8_t[::1] signs,
     float emphasis,
     float cost,
+    float tolerance,
 ):
     """Weights for the dense features, the `width` sparse ones and a constant, in that order.
 
     They minimise `cost` times the squared hinge loss of the rows whose sign is not 0, plus half
-    their own squares. The dense features count as if multiplied by `emphasis`.
+    their own squares. The dense features count as if multiplied by `emphasis`. It stops once the
+    slopes of the dual lie within `tolerance` of each other.
     """
     cdef Py_ssize_t size = dense.shape[1], rows = dense.shape[0], at, row, k, d
     result = np.zeros(size + width + 1, np.float32)
@@ -77,7 +77,7 @@ def separate(
                 step *= gain
                 for d in range(size):
                     weights[d] += step * dense[row, d]
-            if highest - lowest > TOLERANCE:
+            if highest - lowest > tolerance:
                 bar = highest if highest > 0 else INFINITY
             elif active == order.shape[0]:
                 break

@@ -18,6 +18,7 @@ type Numbers = NDArray[np.int64]
 _SETTINGS = ((0.8, 0.3), (0.3, 1.0), (0.6, 1.0), (1.5, 0.3), (1.5, 0.05), (0.6, 0.1))
 _LEAD = 1.0  # The log-likelihood that another setting must gain, since a few examples are noisy.
 _FOLDS = 5
+_TOLERANCE, _TRIAL_TOLERANCE = 0.05, 0.8  # A rough fit ranks the settings as well.
 _ENOUGH_HELD_OUT = 3000
 _TUNING_WORK, _LEAST_TUNED = 1_000_000, 5000  # Examples times classes; examples.
 _USUAL_SHARPNESS = 3.5
@@ -46,7 +47,8 @@ def fit_weights(examples: Examples, labels: Numbers, classes: int, originals: Nu
     sample = examples if len(tuned) == len(labels) else examples.take(tuned)
     trials = [_tried(sample, labels[tuned], classes, folds[tuned], *each) for each in _SETTINGS]
     best = int(np.argmin([loss - _LEAD * (at == 0) for at, (loss, _) in enumerate(trials)]))
-    weights = _weights(examples, labels, classes, np.ones(len(labels), bool), *_SETTINGS[best])
+    everything = np.ones(len(labels), bool)
+    weights = _weights(examples, labels, classes, everything, *_SETTINGS[best], _TOLERANCE)
     weights *= trials[best][1]
     return weights
 
@@ -68,7 +70,7 @@ def _tried(
         seen = folds != fold
         held_out = np.flatnonzero(~seen & np.isin(labels, labels[seen]))
         if len(held_out) and sum(map(len, answers)) < _ENOUGH_HELD_OUT:
-            weights = _weights(examples, labels, classes, seen, emphasis, cost)
+            weights = _weights(examples, labels, classes, seen, emphasis, cost, _TRIAL_TOLERANCE)
             scores.append(examples.take(held_out).scores(weights))
             answers.append(labels[held_out])
     return _calibrated(np.concatenate(scores), np.concatenate(answers))
@@ -95,6 +97,7 @@ def _weights(
     used: NDArray[np.bool_],
     emphasis: float,
     cost: float,
+    tolerance: float,
 ) -> Floats:
     """Each class against the rest."""
     dense, wording = examples
@@ -104,7 +107,7 @@ def _weights(
     def fit_class(part: slice) -> None:
         signs = (np.where(labels == part.start, 1, -1) * used).astype(np.int8)
         weights[:, part.start] = separate(
-            dense, *parts, wording.data, wording.shape[1], signs, emphasis, cost
+            dense, *parts, wording.data, wording.shape[1], signs, emphasis, cost, tolerance
         )
 
     in_parts(fit_class, 1 if classes == 2 else classes, 1, processors())

@@ -33,7 +33,7 @@ def test_the_solver_agrees_with_liblinear():
     signs = np.sign(dense[:, 0] + rng.normal(size=200) / 4).astype(np.int8)
     signs[150:] = 0
     parts = wording.indptr.astype(np.int64), wording.indices, wording.data
-    found = separate(dense, *parts, 50, signs, 0.5, 0.7)
+    found = separate(dense, *parts, 50, signs, 0.5, 0.7, 0.05)
     features = np.hstack([0.5 * dense, wording.toarray()])[:150]
     oracle = LinearSVC(C=0.7, tol=1e-6).fit(features, signs[:150])
     expected = np.r_[0.5 * oracle.coef_[0, :21], oracle.coef_[0, 21:], oracle.intercept_]
