@@ -86,11 +86,16 @@ def loop(space: Workspace) -> None:
     )
     jobs = list(islice(cut_jobs(runs, JOB_WORDS), JOBS))
     cores, best = processors(), AVAILABLE_ISAS[0]
+    wide = copy.deepcopy(model)  # With float32 rows, as older x86 processors get them.
+    assert wide.syn1neg.dtype == wide.wv.vectors_vocab.dtype == np.float32
     cases = {
         f"{best}, 1 worker": ([model], 1, best),
         # They share nothing, so this is what the machine itself gains from a second thread.
         f"{best}, 2 separate models": ([model, copy.deepcopy(model)], 1, best),
-        **{f"{isa}, {cores} workers": ([model], cores, isa) for isa in AVAILABLE_ISAS},
+        **{
+            f"{isa}, {cores} workers": ([model if isa.startswith("avx") else wide], cores, isa)
+            for isa in AVAILABLE_ISAS
+        },
     }
     rounds = [
         [words_a_second(models, jobs, workers, isa) for models, workers, isa in cases.values()]

@@ -4,7 +4,6 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -39,13 +38,8 @@ def whole_call(cls: type, corpus: Path, settings: dict[str, Any], route: str) ->
 
 
 def cell(corpus: Path, settings: dict[str, Any], route: str) -> str:
-    """The medians of three rounds that alternate, but one round of the largest corpus."""
-    rounds = [
-        [whole_call(cls, corpus, settings, route) for cls in (FastText, HanjaFastText)]
-        for _ in range(1 if sized(corpus)["epochs"] == 1 else 3)
-    ]
-    ratio = median(peer / ours for peer, ours in rounds)
-    return f"{ratio:.1f}x ({median(ours for _, ours in rounds):.2f} s)"
+    peer, ours = (whole_call(cls, corpus, settings, route) for cls in (FastText, HanjaFastText))
+    return f"{peer / ours:.1f}x ({ours:.2f} s)"
 
 
 def paths(space: Workspace) -> None:

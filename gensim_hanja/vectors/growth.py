@@ -1,5 +1,6 @@
 """The starting values of new words' rows."""
 
+import platform
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,12 +8,15 @@ import numpy as np
 
 from gensim_hanja._core.rows import new_rows
 from gensim_hanja._core.stored import randomise
+from gensim_hanja.isa import ISA
 from gensim_hanja.subwords.chinese import ChineseStart
 from gensim_hanja.subwords.features import HANJA
 from gensim_hanja.vectors.store import RowStore
 
-# From this many entries the rows outgrow the cache, and half the bytes are faster to train.
-_LARGE_MATRIX = 500_000
+# From this many entries the rows outgrow the cache, and half the bytes are faster to train,
+# unless the processor has no instruction to convert them.
+_IS_NEON = ISA == "baseline" and platform.machine().lower() in ("arm64", "aarch64")
+_LARGE_MATRIX = 500_000 if ISA.startswith("avx") or _IS_NEON else np.inf
 
 
 def start_rows(store: RowStore, seed: int | None, chinese: ChineseStart | None = None) -> None:
