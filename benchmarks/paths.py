@@ -52,7 +52,7 @@ def paths(space: Workspace) -> None:
 
 
 def command_line(space: Workspace) -> None:
-    """From a shell to a saved skip-gram model, beside the fasttext package."""
+    """From a shell to a saved warm start, beside the fasttext package."""
 
     def run(*command: object) -> float:
         arguments = list(map(str, command))
