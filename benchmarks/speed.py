@@ -37,7 +37,7 @@ def picture(space: Workspace) -> None:
     axes = figure.subplots()
     bars = axes.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], 0.65, 1)
     axes.bar_label(bars, [f"{ratio:.1f}x" for ratio in ratios.values()], padding=3)
-    axes.set(xscale="log", xlim=(1, 1.6 * max(ratios.values())))
+    axes.set(xscale="log", xlim=(min(*ratios.values(), 1) / 2, 1.6 * max(ratios.values())))
     axes.set_xlabel("Speed as a multiple of gensim's FastText: Korean Wikipedia, 2 cores")
     axes.xaxis.set_major_formatter("{x:.0f}x")
     axes.invert_yaxis()
