@@ -78,7 +78,7 @@ def install(platform: Platform, python: Path, site: Path) -> None:
     if not site.exists():
         needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
         options = ["-q", "--no-compile", "--only-binary=:all:", f"--python-version={PYTHON}"]
-        options += [f"--platform={tag}" for tag in platform.wheels]
+        options += ["--no-warn-conflicts", *(f"--platform={tag}" for tag in platform.wheels)]
         libraries = [*needs["dependencies"], "pytest", "colorama"]
         run(sys.executable, "-m", "pip", "install", *options, "--target", site, *libraries)
 
