@@ -78,7 +78,12 @@ def default(space: Workspace) -> None:
     def run(make: Any) -> dict[str, float]:
         return measure(make(), nsmc(space, "train"), nsmc(space, "test"))
 
-    makers = {"default": partial(SentimentClassifier, progress=True), "tf-idf": tf_idf}
+    def ours() -> SentimentClassifier:
+        sentences = [split_prose(text) for text in nsmc(space, "train")[0]]
+        wv = HanjaFastText(sentences, workers=1).wv
+        return SentimentClassifier(wv, progress=True)
+
+    makers = {"default": ours, "tf-idf": tf_idf}
     rows = [
         [name, *space.result(f"sentiment-{name}", run, make).values()]
         for name, make in makers.items()

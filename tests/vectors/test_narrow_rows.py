@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 import pytest
-from corpora import SENTENCES, SMALL, topic_gap, train_on
+from corpora import SENTENCES, SMALL, make_sentences, topic_gap, train_on
 from gensim.models.callbacks import CallbackAny2Vec
 
 from gensim_hanja import HanjaFastText
@@ -75,7 +75,7 @@ def test_they_learn_the_topics_with_every_saving_on(settings, monkeypatch):
     monkeypatch.setattr(plan, "_LARGE_EPOCH", 0)
     monkeypatch.setattr(plan, "_WORDS_A_THREAD", 1)
     monkeypatch.setattr(plan, "processors", lambda: 2)
-    model = HanjaFastText(SENTENCES * 8, **SMALL | settings | {"workers": 2})
+    model = HanjaFastText(make_sentences(12_000), **SMALL | settings | {"workers": 2})
     assert model.wv.store.ngrams.dtype == np.float16
     assert topic_gap(model.wv) > 0.5
 
