@@ -24,3 +24,13 @@ def test_the_environment_chooses_the_build():
     code = "from gensim_hanja.isa import ISA; print(ISA)"
     assert run_python(code, GENSIM_HANJA_ISA="plain").stdout == "plain\n"
     assert "GENSIM_HANJA_ISA=mmx cannot run here" in run_python(code, GENSIM_HANJA_ISA="mmx").stderr
+
+
+def test_a_build_that_converts_in_software_keeps_float32():
+    code = (
+        "from gensim_hanja import HanjaFastText\n"
+        "model = HanjaFastText(vector_size=1000, max_n=0)\n"
+        "model.build_vocab_from_freq({str(word): 9 for word in range(500)})\n"
+        "print(model.wv.store.own.dtype)"
+    )
+    assert run_python(code, GENSIM_HANJA_ISA="plain").stdout == "float32\n"
