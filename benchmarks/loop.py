@@ -87,7 +87,8 @@ def loop(space: Workspace) -> None:
     jobs = list(islice(cut_jobs(runs, JOB_WORDS), JOBS))
     cores, best = processors(), AVAILABLE_ISAS[0]
     wide = copy.deepcopy(model)  # With float32 rows, as older x86 processors get them.
-    assert wide.syn1neg.dtype == wide.wv.vectors_vocab.dtype == np.float32
+    wide.wv.store.widen()
+    wide.wv.store.lent(wide.wv.store.outputs, "syn1neg")
     cases = {
         f"{best}, 1 worker": ([model], 1, best),
         # They share nothing, so this is what the machine itself gains from a second thread.
